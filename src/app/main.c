@@ -3,6 +3,7 @@
 
 int main(int argc, char **argv) {
     assay_init_locale();
+    assay_advises_for_app = true;
     gtk_disable_setlocale();
 
     g_autoptr(AssayApplication) application = assay_application_new();

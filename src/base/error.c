@@ -4,6 +4,8 @@
 
 #include "config.h"
 
+bool assay_advises_for_app;
+
 GQuark assay_error_quark(void) {
     return g_quark_from_static_string("assay-error");
 }

@@ -26,3 +26,7 @@ void assay_set_error(GError **error, AssayError code, const char *format, ...) G
 
 /* Takes the user's locale, but for numbers, and finds the translations. Programs call it first. */
 void assay_init_locale(void);
+
+/* Advice names a command-line option, or in the app the place to click. The app sets this before any thread starts. */
+extern bool assay_advises_for_app;
+#define ASSAY_ADVICE(for_command_line, for_app) (assay_advises_for_app ? (for_app) : (for_command_line))

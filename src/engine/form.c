@@ -77,11 +77,14 @@ static char *hint_for_missing(const AssayTableRun *table, const AssayField *fiel
     for (guint i = 0; i < MIN(unmatched->len, MOST_NAMES_SEARCHED); i++)
         assay_nearest_offer(&nearest, unmatched->pdata[i]);
     if (nearest.best)
-        return g_strdup_printf(_("The column “%s” may be misspelt. If so, rename it to “%s”."), nearest.best,
-                               field->name);
+        return g_strdup_printf(ASSAY_ADVICE(_("The column “%s” may be misspelt. If so, rename it to “%s”."),
+                                            _("If the column “%s” is meant for “%s”, pair them in “Reading Options”.")),
+                               nearest.best, field->name);
     g_autofree char *names = list_names(unmatched);
-    return g_strdup_printf(_("Its name may be misspelt as %s. Rename that column to “%s”, or add one."), names,
-                           field->name);
+    return g_strdup_printf(
+        ASSAY_ADVICE(_("Its name may be misspelt as %s. Rename that column to “%s”, or add one."),
+                     _("Its name may be misspelt as %s. Pair that column with “%s” in “Reading Options”, or add one.")),
+        names, field->name);
 }
 
 static void check_columns(AssayRun *run, AssayTableRun *table) {
@@ -143,9 +146,11 @@ static void check_plainness(AssayRun *run, AssayTableRun *table) {
         table->conventions.profile->reads_plain_files_only && !table->table->read_only ? find_unplain(table) : NULL;
 
     if (cause)
-        add_finding(
-            run, table, NULL, ASSAY_LEVEL_ERROR, _("Reportnet would not read this file as it is"),
-            g_strdup_printf(_("%s Export the clean data as a ZIP file (--output data.zip), and upload that."), cause));
+        add_finding(run, table, NULL, ASSAY_LEVEL_ERROR, _("Reportnet would not read this file as it is"),
+                    g_strdup_printf(
+                        ASSAY_ADVICE(_("%s Export the clean data as a ZIP file (--output data.zip), and upload that."),
+                                     _("%s Export the clean data as a ZIP file, and upload that.")),
+                        cause));
 }
 
 void assay_run_check_form(AssayRun *run, AssayTableRun *table) {

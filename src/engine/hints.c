@@ -53,12 +53,20 @@ static const char *hint_for_number(const AssayReading *reading, AssayText text) 
         return assay_decimal_count_places(number) > 0 ? _("Round it to a whole number.")
                                                       : _("The number is too large: a whole number must fit 64 bits.");
     if (assay_number_is_ambiguous(text))
-        return _("This could be thousands or a fraction. Drop a thousands separator, or name the decimal mark with "
-                 "--decimal.");
+        return ASSAY_ADVICE(
+            _("This could be thousands or a fraction. Drop a thousands separator, or name the decimal mark with "
+              "--decimal."),
+            _("This could be thousands or a fraction. Drop a thousands separator, or choose the decimal mark in "
+              "“Reading Options”."));
     if (assay_decimal_parse(text, ',', &number))
-        return _("This has a decimal comma where a point is expected. Write a point, or allow commas with --decimal ,");
+        return ASSAY_ADVICE(
+            _("This has a decimal comma where a point is expected. Write a point, or allow commas with --decimal ,"),
+            _("This has a decimal comma. Write a point, or allow commas in “Reading Options”."));
     if (assay_decimal_parse(text, '.', &number))
-        return _("This has a decimal point, but the file uses commas. Write a comma, or allow points with --decimal .");
+        return ASSAY_ADVICE(
+            _("This has a decimal point, but the file uses commas. Write a comma, or allow points with --decimal ."),
+            _("This has a decimal point, but the file uses commas. Write a comma, or allow points in “Reading "
+              "Options”."));
     if (has_grouped_digits(text))
         return _("Write the number without thousands separators.");
     if (g_utf8_get_char(text.data) == 0x2212)
@@ -111,10 +119,14 @@ static bool hint_for_spelling(AssayText text, bool has_time, GString *hint) {
         const bool first = assay_spelling_parse(spellings[i][0], text, true, &moment);
         const bool second = spellings[i][1] && assay_spelling_parse(spellings[i][1], text, true, &moment);
         if (first && second)
-            assay_append_format(hint, _("This is spelt %s or %s. Write %s, or say which with --date-format."),
+            assay_append_format(hint,
+                                ASSAY_ADVICE(_("This is spelt %s or %s. Write %s, or say which with --date-format."),
+                                             _("This is spelt %s or %s. Write %s, or say which in “Reading Options”.")),
                                 spellings[i][0], spellings[i][1], iso);
         else if (first || second)
-            assay_append_format(hint, _("This is spelt %s. Write %s, or allow it with --date-format '%s'."),
+            assay_append_format(hint,
+                                ASSAY_ADVICE(_("This is spelt %s. Write %s, or allow it with --date-format '%s'."),
+                                             _("This is spelt %s. Write %s, or allow it in “Reading Options”.")),
                                 spellings[i][second], iso, spellings[i][second]);
         if (first || second)
             return true;

@@ -196,7 +196,10 @@ void assay_run_parameter_steps(AssayRun *run) {
     for (guint s = 0; s < pass.steps->len; s++) {
         AssayRuleRun *rule = ((AssayStep *)pass.steps->pdata[s])->rule;
         if (rule->found[0].count > 0)
-            assay_rule_run_flag_whole(rule, NULL, g_strdup(_("Change the parameters with --set.")));
+            assay_rule_run_flag_whole(
+                rule, NULL,
+                g_strdup(ASSAY_ADVICE(_("Change the parameters with --set."),
+                                      _("Change the values under “Parameters” on the Data page."))));
         assay_record_set_clear(&rule->found[0]);
         assay_rule_run_settle(rule);
     }

@@ -71,8 +71,10 @@ char *assay_table_run_why_not_run(const AssayTableRun *run, size_t place) {
 char *assay_table_run_explain_absence(const AssayTableRun *run) {
     if (run->is_external)
         return g_strdup_printf(_("The other project has no data for table “%s”."), run->label);
-    return g_strdup_printf(_("Table “%s” was not supplied. Add its file, or declare it empty with --empty."),
-                           run->label);
+    return g_strdup_printf(
+        ASSAY_ADVICE(_("Table “%s” was not supplied. Add its file, or declare it empty with --empty."),
+                     _("Table “%s” has no data. Open its file, or choose “Empty on Purpose” on the Data page.")),
+        run->label);
 }
 
 char *assay_table_run_explain_sample(const AssayTableRun *run) {

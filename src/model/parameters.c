@@ -30,8 +30,11 @@ static bool apply_setting(const AssayProject *project, const char *setting, cons
 static bool read_value(const AssayParameter *parameter, const char *text, AssayArena *arena, AssayValue *value,
                        GError **error) {
     if (!text)
-        return ASSAY_FAIL(error, ASSAY_ERROR_PARAMETER, _("The parameter %s has no value. Give it one with --set %s=…"),
-                          parameter->name, parameter->name);
+        return ASSAY_FAIL(
+            error, ASSAY_ERROR_PARAMETER,
+            ASSAY_ADVICE(_("The parameter %s has no value. Give it one with --set %s=…"),
+                         _("The parameter %s has no value. Give it one under “Parameters” on the Data page.")),
+            parameter->name, parameter->name);
     return assay_value_parse_literal(type_of(parameter), assay_text_copy(assay_text(text), arena), value) ||
            ASSAY_FAIL(error, ASSAY_ERROR_PARAMETER, _("The parameter %s must be %s, and “%s” is not."), parameter->name,
                       assay_type_describe(type_of(parameter)), text);

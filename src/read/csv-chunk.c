@@ -335,13 +335,20 @@ void assay_csv_set_bytes_error(AssayCsvOutcome outcome, bool has_encoding, GErro
     if (outcome == ASSAY_CSV_NOT_TEXT)
         assay_set_error(
             error, ASSAY_ERROR_ENCODING,
-            _("This is not text: it has a zero byte. Save it as CSV, or if it is UTF-16, say so with --encoding."));
+            ASSAY_ADVICE(
+                _("This is not text: it has a zero byte. Save it as CSV, or if it is UTF-16, say so with --encoding."),
+                _("This is not text: it has a zero byte. Save it as CSV, or if it is UTF-16, say so in “Reading "
+                  "Options”.")));
     else if (has_encoding)
-        assay_set_error(error, ASSAY_ERROR_ENCODING, _("The bytes do not fit the encoding that --encoding names."));
-    else
         assay_set_error(error, ASSAY_ERROR_ENCODING,
-                        _("This is not UTF-8 text. Save it as “CSV UTF-8”, or name its encoding with --encoding, such "
-                          "as windows-1252 or UTF-16."));
+                        ASSAY_ADVICE(_("The bytes do not fit the encoding that --encoding names."),
+                                     _("The bytes do not fit the encoding that is chosen in “Reading Options”.")));
+    else
+        assay_set_error(
+            error, ASSAY_ERROR_ENCODING,
+            ASSAY_ADVICE(_("This is not UTF-8 text. Save it as “CSV UTF-8”, or name its encoding with --encoding, such "
+                           "as windows-1252 or UTF-16."),
+                         _("This is not UTF-8 text. Choose its encoding in “Reading Options”.")));
 }
 
 void assay_csv_locate_error(const AssayInput *input, uint32_t row, GError **error) {

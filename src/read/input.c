@@ -5,6 +5,7 @@
 #include <gio/gio.h>
 #include <gio/gunixinputstream.h>
 #include <gio/gunixoutputstream.h>
+#include <sys/sendfile.h>
 #include <unistd.h>
 
 #include "base/error.h"
@@ -146,6 +147,29 @@ AssayInput *assay_input_new_spool(const AssayInput *origin, const char *name, GE
     spool->name = g_strdup(name);
     spool->allowance = origin->allowance;
     return g_steal_pointer(&spool);
+}
+
+bool assay_input_detach(const AssayInput *input, const AssayProgress *progress, GError **error) {
+    enum { STEP = 8 << 20 };
+    g_autoptr(AssayInput) copy = assay_input_new_spool(input, input->name, error);
+    off_t offset = 0;
+
+    if (!copy)
+        return false;
+    for (ssize_t count = 1; count != 0;) {
+        if (!assay_keep_reading(progress, error))
+            return false;
+        count = sendfile(copy->fd, input->fd, &offset, STEP);
+        if (count < 0 && errno != EINTR)
+            return fail_to_spool(g_strerror(errno), error);
+    }
+
+    /* The copy has to pass for the unchanged file. */
+    copy->size = input->size;
+    copy->modified = input->modified;
+    futimens(copy->fd, (struct timespec[]){input->modified, input->modified});
+    return assay_input_check_unchanged(input, error) && assay_input_check_unchanged(copy, error) &&
+           (dup3(copy->fd, input->fd, O_CLOEXEC) >= 0 || fail_with_errno(error));
 }
 
 bool assay_input_append(AssayInput *spool, AssayText bytes, uint64_t *offset, GError **error) {

@@ -33,6 +33,9 @@ AssayInput *assay_input_decode(AssayInput *input, const char *encoding, GError *
 bool assay_input_read(const AssayInput *input, char *buffer, size_t size, uint64_t offset, GError **error);
 bool assay_input_check_unchanged(const AssayInput *input, GError **error);
 
+/* Reads from a temporary copy from now on, so that the file may change. Other threads may read meanwhile. Blocks. */
+bool assay_input_detach(const AssayInput *input, const AssayProgress *progress, GError **error);
+
 /* An empty temporary file that has no path, for what is unpacked from `origin`. */
 AssayInput *assay_input_new_spool(const AssayInput *origin, const char *name, GError **error);
 

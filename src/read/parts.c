@@ -330,6 +330,7 @@ static AssaySource *open_file(const File *file, const AssayOpening *opening, boo
                                                                 : assay_parquet_open(input, opening, error);
     if (source) {
         source->format = content.format;
+        source->file = input->path && content.format != ASSAY_FORMAT_JSON ? assay_input_ref(input) : NULL;
         source->is_recoded = content.was_gzip || input != content.input;
     }
     return source;

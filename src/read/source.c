@@ -47,6 +47,7 @@ void assay_source_unref(AssaySource *source) {
     g_ptr_array_unref(source->columns);
     g_hash_table_unref(source->nested);
     g_ptr_array_unref(source->remarks);
+    g_clear_pointer(&source->file, assay_input_unref);
     g_free(source->name);
     g_free(source->path);
     g_free(source);

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "base/workers.h"
 #include "read/format.h"
+#include "read/input.h"
 
 /* Counts a table's records from 1, and stays the same under edits. 0 is no record. */
 typedef uint32_t AssayRecord;
@@ -81,6 +82,7 @@ struct AssaySource {
     atomic_int references;
     char *name;         /* for messages */
     char *path;         /* NULL if it is no file */
+    AssayInput *file;   /* on disk, if a reader goes on reading from it; else NULL */
     GPtrArray *columns; /* the header's names */
     GHashTable *nested; /* from a name that is no column, such as an object's, to a hint that says so */
     GPtrArray *remarks; /* notices that are known once it is open */

@@ -235,6 +235,11 @@ bool assay_feed_count(AssayFeed *feed, AssayProgress *progress, GError **error) 
     return count_up_to(feed, 0, &(AssayRecord){0}, progress, error);
 }
 
+bool assay_feed_detach(AssayFeed *feed, const AssayProgress *progress, GError **error) {
+    return !feed->base->file || atomic_exchange(&feed->is_detached, true) ||
+           assay_input_detach(feed->base->file, progress, error);
+}
+
 GPtrArray *assay_feed_label_columns(const AssayFeed *feed) {
     GPtrArray *labels = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) uses = g_hash_table_new(g_str_hash, g_str_equal);

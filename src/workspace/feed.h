@@ -18,6 +18,7 @@ typedef struct {
     AssayRecord n_first; /* the records that can be fetched from the start */
     atomic_uint_least32_t n_records;
     atomic_bool is_counted;
+    atomic_bool is_detached;
 } AssayFeed;
 
 /* These block, and always give a feed. The mark is the run's (AssayReadOptions). */
@@ -47,6 +48,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AssayFeed, assay_feed_unref)
 
 /* Blocks. Being cancelled is no error, and leaves it uncounted. */
 bool assay_feed_count(AssayFeed *feed, AssayProgress *progress, GError **error);
+
+/* Edits need the records as they were, so a feed that has some goes on with a copy of its file. Blocks. */
+bool assay_feed_detach(AssayFeed *feed, const AssayProgress *progress, GError **error);
 
 /* A name for each column that no other has: "depth", "depth (2)", "Column 7". */
 GPtrArray *assay_feed_label_columns(const AssayFeed *feed);

@@ -62,36 +62,16 @@ void assay_loaded_data_count(const AssayLoadedData *data, AssayProgress *progres
         assay_feed_count(((const AssayTableData *)each->data)->feed, progress, NULL);
 }
 
-static gboolean name_option(const GMatchInfo *match, GString *out, G_GNUC_UNUSED void *data) {
-    g_autofree char *option = g_match_info_fetch(match, 0);
-
-    g_string_append(out, g_str_has_prefix(option, "--set")     ? _("“Parameters” on the Data page")
-                         : g_str_has_prefix(option, "--empty") ? _("“Empty on Purpose” on the Data page")
-                                                               : _("“Reading Options”"));
-    if (!g_str_has_suffix(option, ".") && !g_str_has_suffix(option, ",") && !g_str_has_suffix(option, "…"))
-        return FALSE;
-    g_string_append_c(out, '.'); /* the option's value had ended the sentence */
-    return FALSE;
-}
-
-char *assay_reword_for_app(const char *text) {
-    if (!strstr(text, "--") || !g_utf8_validate(text, -1, NULL))
-        return g_utf8_make_valid(text, -1);
-
-    g_autoptr(GRegex) options =
-        g_regex_new("(?<!\\S)--(decimal( [,.]$)?|date-format( '[^']*')?|encoding|empty|set( \\S+=…)?)", 0, 0, NULL);
-    return g_regex_replace_eval(options, text, -1, 0, 0, name_option, NULL, NULL);
-}
-
-static void release(void *results, G_GNUC_UNUSED void *data) {
+static void *release(void *results) {
     assay_results_unref(results);
-}
-
-static void *new_pool(G_GNUC_UNUSED void *data) {
-    return g_thread_pool_new(release, NULL, 1, FALSE, NULL);
+    return NULL;
 }
 
 void assay_results_release_soon(AssayResults *results) {
-    static GOnce pool = G_ONCE_INIT;
-    g_thread_pool_push(g_once(&pool, new_pool, NULL), results, NULL);
+    pthread_t thread;
+
+    if (pthread_create(&thread, NULL, release, results) == 0)
+        pthread_detach(thread);
+    else
+        release(results);
 }

@@ -34,8 +34,5 @@ AssayResults *assay_loaded_data_check(const AssayLoadedData *data, const AssayPr
 /* Counts the records of the tables that no run has read to the end. Blocks. */
 void assay_loaded_data_count(const AssayLoadedData *data, AssayProgress *progress);
 
-/* A message or hint of the engine, which names the command line's options, with the app's names for them. */
-char *assay_reword_for_app(const char *text);
-
 /* Drops a reference in a thread: the key indexes of a large run take a while to give back. */
 void assay_results_release_soon(AssayResults *results);

@@ -196,9 +196,9 @@ typedef struct {
 
 static void add_note(const AssayFinding *finding, void *data) {
     const Description *description = data;
-    g_autofree char *hint = assay_text_excerpt(finding->hint, LONGEST_NOTE);
     AssayNote note = {assay_marks_at(description->marks, 0), assay_text_excerpt(finding->message, LONGEST_NOTE),
-                      assay_text_excerpt(finding->value, LONGEST_NOTE), assay_reword_for_app(hint), assay_fixes_new()};
+                      assay_text_excerpt(finding->value, LONGEST_NOTE), assay_text_excerpt(finding->hint, LONGEST_NOTE),
+                      assay_fixes_new()};
 
     while (note.marker->place != finding->outcome_place)
         note.marker++;

@@ -59,7 +59,7 @@ class Example(DataTest):
 
         self.key("F8", "F8")
         self.at("Row 9, sampled_on: 23/06/2026 (Blocker)")
-        self.find("allow it with “Reading Options”")
+        self.find("allow it in “Reading Options”")
         self.screenshot("data-blocked")
         self.key("ctrl+Return")
         self.verdict("Blocked · 6")

@@ -202,12 +202,17 @@ static void test_prefilled_tables(void) {
     assert_rows(workspace, 2, "");
 }
 
-static void test_options_are_reworded(void) {
-    assert_owned_string(assay_reword_for_app("Write a point, or allow commas with --decimal ,"),
-                        "Write a point, or allow commas with “Reading Options”.");
-    assert_owned_string(assay_reword_for_app("Allow it with --date-format 'D MMM YYYY'."),
-                        "Allow it with “Reading Options”.");
-    assert_owned_string(assay_reword_for_app("Did you mean “--empty”?"), "Did you mean “--empty”?");
+static void test_edits_outlast_their_file(void) {
+    g_autoptr(AssayProject) project = new_project(NULL);
+    g_autoptr(AssayWorkspace) workspace = assay_workspace_new(project);
+
+    load(workspace, FILES("sites.csv", "id,depth\nA,1\nB,2\n"));
+    set_cell(workspace, 0, 1, 1, "3");
+    g_assert_true(assay_feed_detach(data_at(workspace, 0)->feed, NULL, NULL));
+    g_assert_true(g_file_set_contents_full("sites.csv", "id,depth\nC,8\nD,99\n", -1, 0, 0600, NULL)); /* in place */
+    g_assert_cmpuint(count_changed_files(workspace), ==, 1);
+    assert_rows(workspace, 0, "A|1$B|3$");
+    assert_owned_string(list_findings(workspace), "");
 }
 
 int main(int argc, char **argv) {
@@ -222,6 +227,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/a-file-changes", test_a_file_changes);
     g_test_add_func("/a-copy-reads-the-same", test_a_copy_reads_the_same);
     g_test_add_func("/prefilled-tables", test_prefilled_tables);
-    g_test_add_func("/options-are-reworded", test_options_are_reworded);
+    g_test_add_func("/edits-outlast-their-file", test_edits_outlast_their_file);
     return test_run();
 }

@@ -20,7 +20,7 @@ static void show_body(AssayDataPage *self, const AssayTable *table, const AssayT
     const bool is_blank = data && data->feed->kind == ASSAY_FEED_BLANK && data->last == 0 &&
                           !assay_table_is_prefilled(table) && self->typed_table != table->item.id;
     const bool is_declared = is_blank && assay_workspace_is_empty_on_purpose(workspace, table);
-    g_autofree char *reason = data && data->feed->error ? assay_reword_for_app(data->feed->error->message) : NULL;
+    const char *reason = data && data->feed->error ? data->feed->error->message : NULL;
 
     gtk_widget_set_visible(self->status_open, is_blank);
     gtk_widget_set_visible(self->status_type, is_blank && !table->read_only && !table->fixed_rows);
@@ -128,11 +128,10 @@ static void show_banner(AssayDataPage *self, const AssayTableData *data) {
                                : g_strdup(_("Files have changed on disk."));
         set_banner(self, text, _("Check _Again"), "win.validate");
     } else if (error && !(data && data->feed->error)) {
-        text = assay_reword_for_app(error->message);
         if (g_error_matches(error, ASSAY_ERROR, ASSAY_ERROR_PARAMETER))
-            set_banner(self, text, _("_Parameters…"), "win.set-parameters");
+            set_banner(self, error->message, _("_Parameters…"), "win.set-parameters");
         else
-            set_banner(self, text, _("_Show"), "win.show-unreadable");
+            set_banner(self, error->message, _("_Show"), "win.show-unreadable");
     } else if (sample > 0 && has_file) {
         g_autofree char *count = assay_count_records(sample);
         text = g_strdup_printf(_("Only a sample is checked: the first %s of each file."), count);

@@ -68,7 +68,7 @@ static void preview(Dialog *dialog, AssayFeed *feed) {
     g_autoptr(AssayRowOrder) order = assay_row_order_new(dialog->data, NULL);
     assay_grid_set_rows(get(dialog, "grid"), dialog->data, order, NULL);
     if (feed->error)
-        g_ptr_array_add(notices, assay_reword_for_app(feed->error->message));
+        g_ptr_array_add(notices, g_strdup(feed->error->message));
     assay_source_add_notices(&feed->source, notices);
 
     g_autofree char *lines = notices->len > 0 ? g_strjoinv("\n", (GStrv)notices->pdata) : NULL;

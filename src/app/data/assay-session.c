@@ -164,6 +164,28 @@ static void monitor_files(AssaySession *self) {
     }
 }
 
+static void *detach(void *feed, AssayProgress *progress, GError **error) {
+    assay_feed_detach(feed, progress, error);
+    return NULL;
+}
+
+static void on_detached(void *self, G_GNUC_UNUSED void *feed, G_GNUC_UNUSED void *result, const GError *error) {
+    if (error)
+        assay_document_toast_error(ASSAY_SESSION(self)->document,
+                                   _("Save your edits before any program changes the file. %s"), error->message);
+}
+
+static void protect_edits(AssaySession *self) {
+    static const AssayJobKind kind = {detach, on_detached, (GDestroyNotify)assay_feed_unref};
+    g_autoptr(GList) tables = g_hash_table_get_values(self->loaded->tables);
+
+    for (const GList *each = tables; each; each = each->next) {
+        const AssayTableData *data = each->data;
+        if (data->layers->len > 0 && data->feed->base->file && !data->feed->is_detached)
+            assay_job_start(NULL, self, &kind, assay_feed_ref(data->feed));
+    }
+}
+
 static void take_snapshot(AssaySession *self) {
     g_clear_pointer(&self->links, assay_links_unref);
     g_clear_pointer(&self->loaded, assay_loaded_data_unref);
@@ -174,6 +196,7 @@ static void take_snapshot(AssaySession *self) {
 static void renew(AssaySession *self, bool checks_now) {
     take_snapshot(self);
     monitor_files(self);
+    protect_edits(self);
     assay_job_abandon(&self->checking);
     self->is_due = self->has_begun;
     self->state = ASSAY_CHECK_NOT_STARTED;

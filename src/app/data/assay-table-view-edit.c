@@ -31,11 +31,9 @@ static void edit_held(AssayTableView *self, const AssaySlowEdit *kind, Held *hel
 }
 
 static void on_refused(AssayTableView *self, const char *reason) {
-    g_autofree char *text = assay_reword_for_app(reason);
-
     assay_session_look_at_files(self->session);
     if (assay_session_get_state(self->session) != ASSAY_CHECK_OUTDATED)
-        assay_document_toast(assay_session_get_document(self->session), "%s", text);
+        assay_document_toast(assay_session_get_document(self->session), "%s", reason);
 }
 
 static void on_edited(AssayTableView *self, const char *text) {

@@ -239,8 +239,7 @@ void assay_transfer_start(AssayWindow *window, const AssayIntegration *integrati
     transfer->file = g_strdup(file);
     transfer->launch = assay_launch_new(project, integration, (const char *const *)parameters, &error);
     if (!transfer->launch) {
-        g_autofree char *message = assay_reword_for_app(error->message);
-        assay_tell(window, _("The Integration Cannot Run"), message);
+        assay_tell(window, _("The Integration Cannot Run"), error->message);
     } else if (imports(transfer) || (transfer->results = require_ready_results(window))) {
         choose_file(window, transfer);
     }

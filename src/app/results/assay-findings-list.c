@@ -114,9 +114,8 @@ static GtkWidget *new_row(const AssayFindingsList *self, guint place) {
     GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "activatable", outcome->failures > 0, NULL);
     g_autofree char *title = assay_text_excerpt(assay_text(assay_outcome_title(outcome)), LONGEST_TITLE);
     g_autofree char *subject = assay_outcome_subject(outcome);
-    g_autofree char *reason = outcome->reason ? assay_reword_for_app(outcome->reason) : NULL;
     g_autofree char *detail =
-        g_strjoin(" · ", subject, outcome->rule->code, example && *example ? example : reason, NULL);
+        g_strjoin(" · ", subject, outcome->rule->code, example && *example ? example : outcome->reason, NULL);
     GtkWidget *detail_label = assay_text_label_new(detail, "hint");
 
     gtk_widget_add_css_class(detail_label, "caption");
@@ -162,8 +161,7 @@ static void list_rules(AssayFindingsList *self) {
 
 static void add_reason(AssayFindingsList *self, const char *reason) {
     const AssayResults *results = self->overview->results;
-    g_autofree char *reworded = assay_reword_for_app(reason);
-    g_autoptr(GString) text = g_string_new(reworded);
+    g_autoptr(GString) text = g_string_new(reason);
 
     for (guint place = 0, n_codes = 0; place < results->outcomes->len && n_codes <= MOST_CODES; place++) {
         const AssayOutcome *outcome = outcome_at(self, place);

@@ -10,15 +10,14 @@ enum { MOST_EXAMPLES = 500, MOST_RUNS = 24, LONGEST_VALUE = 60, LONGEST_REMARK =
 char *assay_finding_describe(const AssayFinding *finding) {
     g_autofree char *value = assay_text_excerpt(finding->value, LONGEST_VALUE);
     g_autofree char *remark = assay_text_excerpt(assay_finding_remark(finding), LONGEST_REMARK);
-    g_autofree char *reworded = assay_reword_for_app(remark);
     GString *text = g_string_new(NULL);
 
     if (finding->row)
         g_string_append_printf(text, _("Row %u"), finding->row);
     if (*value)
         g_string_append_printf(text, "%s“%s”", text->len > 0 ? ": " : "", value);
-    if (*reworded)
-        g_string_append_printf(text, "%s%s", text->len > 0 ? " · " : "", reworded);
+    if (*remark)
+        g_string_append_printf(text, "%s%s", text->len > 0 ? " · " : "", remark);
     return g_string_free(text, FALSE);
 }
 

@@ -151,7 +151,6 @@ static void show_no_verdict(AssayResultsPage *self, AssayCheckState state) {
     const bool lacks_parameter = g_error_matches(error, ASSAY_ERROR, ASSAY_ERROR_PARAMETER);
     g_autofree char *quality =
         describe_quality(state == ASSAY_CHECK_RUNNING ? _("Processing") : _("Not Started"), NULL);
-    g_autofree char *reason = error ? assay_reword_for_app(error->message) : NULL;
     Hero hero = {"assay-results-symbolic", NULL, _("Not Checked"), NULL, quality, _("Check _Again"), "win.validate"};
 
     if (state == ASSAY_CHECK_RUNNING) {
@@ -160,7 +159,7 @@ static void show_no_verdict(AssayResultsPage *self, AssayCheckState state) {
         hero = (Hero){"dialog-error-symbolic",
                       "error",
                       _("Could Not Check the Data"),
-                      reason,
+                      error ? error->message : NULL,
                       quality,
                       lacks_parameter ? _("_Parameters…") : _("Reading _Options…"),
                       lacks_parameter ? "win.set-parameters" : "win.show-unreadable"};

@@ -76,7 +76,7 @@ static void *run(void *input, AssayProgress *progress, GError **error) {
 }
 
 static void done(void *self, G_GNUC_UNUSED void *input, void *preview, const GError *error) {
-    g_autofree char *reason = error ? assay_reword_for_app(assay_reason_gist(error->message)) : NULL;
+    const char *reason = error ? assay_reason_gist(error->message) : NULL;
     g_autofree char *cause =
         error ? g_strdup_printf(
                     preview ? _("The rule is valid, but cannot be tried: %s") : _("The rule is invalid: %s"), reason)

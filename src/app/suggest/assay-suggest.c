@@ -112,8 +112,7 @@ static bool require_data(AssayWindow *window) {
     const AssayLoadedData *data = assay_document_get_data(document);
 
     if (data && data->error) {
-        g_autofree char *message = assay_reword_for_app(data->error->message);
-        assay_tell(window, _("Could Not Read the Data"), message);
+        assay_tell(window, _("Could Not Read the Data"), data->error->message);
         return false;
     }
     for (guint t = 0; data && t < project->tables->len; t++) {

@@ -254,8 +254,10 @@ AssaySource *assay_json_open(AssayInput *input, const AssayOpening *opening, GEr
         return NULL;
     }
     if (memchr(first->str, '\0', MIN(first->len, 4))) {
-        assay_set_error(error, ASSAY_ERROR_ENCODING,
-                        _("This is not UTF-8 text. Save it as UTF-8, or name its encoding with --encoding."));
+        assay_set_error(
+            error, ASSAY_ERROR_ENCODING,
+            ASSAY_ADVICE(_("This is not UTF-8 text. Save it as UTF-8, or name its encoding with --encoding."),
+                         _("This is not UTF-8 text. Choose its encoding in “Reading Options”.")));
         return NULL;
     }
 

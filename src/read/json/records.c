@@ -34,7 +34,8 @@ static bool mend(AssayJsonRecords *records, AssayText *text) {
     assay_arena_reset(&records->arena);
     return assay_text_mend(text, &records->arena) ||
            ASSAY_FAIL(&records->error, ASSAY_ERROR_ENCODING,
-                      _("This is not UTF-8 text. Save it as UTF-8, or name its encoding with --encoding."));
+                      ASSAY_ADVICE(_("This is not UTF-8 text. Save it as UTF-8, or name its encoding with --encoding."),
+                                   _("This is not UTF-8 text. Choose its encoding in “Reading Options”.")));
 }
 
 static bool fail_as_no_object(AssayJsonRecords *records) {
