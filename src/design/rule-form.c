@@ -164,9 +164,18 @@ static void move_conditions(AssayRuleForm *form, size_t from, const char *name) 
 /* The argument that names the one field which an expectation is about, or NULL. */
 static const AssayArgument *subject_of(const AssayRule *rule) {
     const AssayExpectation *expectation = assay_expectation_find(rule->expect, NULL);
-    const AssayArgument *column = expectation ? assay_expectation_argument(expectation, "column") : NULL;
 
-    return column && column->kind == ASSAY_ARGUMENT_FIELD ? column : NULL;
+    return expectation && assay_expectation_is_about_a_field(expectation)
+               ? assay_expectation_argument(expectation, "column")
+               : NULL;
+}
+
+const char *assay_rule_form_get_field(const AssayRuleForm *form) {
+    const AssayRule *rule = form->rule;
+
+    return !rule->field && form->way == ASSAY_WAY_CATALOGUE && subject_of(rule)
+               ? json_string_value(json_object_get(rule->with, "column"))
+               : rule->field;
 }
 
 void assay_rule_form_set_field(AssayRuleForm *form, const char *name) {
@@ -213,6 +222,9 @@ void assay_rule_form_set_expectation(AssayRuleForm *form, const AssayExpectation
     json_decref(rule->with);
     rule->with = with;
     assay_set_string(&rule->expect, expectation->name);
+    if (form->reach != ASSAY_REACH_FIELD || expectation->category == ASSAY_CATEGORY_TABLE ||
+        (!rule->field && !subject_of(rule)))
+        form->reach = assay_expectation_reach(expectation);
 }
 
 void assay_rule_form_set_argument(AssayRuleForm *form, const AssayArgument *argument, json_t *value) {

@@ -51,13 +51,16 @@ void assay_rule_form_set_table(AssayRuleForm *form, const char *label);
 /* A condition or an expectation about the old field alone is about the new one from then on. */
 void assay_rule_form_set_field(AssayRuleForm *form, const char *name);
 
+/* The field that its findings mark, or NULL. */
+const char *assay_rule_form_get_field(const AssayRuleForm *form);
+
 /* False if an expectation cannot be about the form's field, for its type. */
 bool assay_rule_form_fits(const AssayRuleForm *form, const AssayExpectation *expectation);
 
 /* The type of the field that the expectation is about; unknown if there is none. */
 AssayType assay_rule_form_subject_type(const AssayRuleForm *form);
 
-/* Keeps the arguments that the old and the new one share. */
+/* Keeps the arguments that the old and the new one share. The reach becomes one that the rule can be listed under. */
 void assay_rule_form_set_expectation(AssayRuleForm *form, const AssayExpectation *expectation);
 
 /* Takes over the value; NULL removes the argument. */

@@ -174,6 +174,19 @@ GStrv assay_qc_list_choices(AssayQcList *list, AssayQcColumn column, const char 
     return g_strv_builder_end(choices);
 }
 
+GArray *assay_count_field_rules(const AssayProject *project, const AssayTable *table) {
+    GArray *counts = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(unsigned)), table->fields->len);
+
+    for (guint r = 0; r < project->rules->len; r++) {
+        const AssayRule *rule = assay_project_rule(project, r);
+        const char *field = assay_rule_subject(rule);
+        size_t place = 0;
+        if (field && assay_rule_table(rule, project) == table && assay_table_find_field(table, field, &place, NULL))
+            g_array_index(counts, unsigned, place)++;
+    }
+    return counts;
+}
+
 void assay_qc_edit_free(AssayQcEdit *edit) {
     for (size_t c = 0; c < G_N_ELEMENTS(edit->texts); c++)
         g_free(edit->texts[c]);

@@ -59,6 +59,9 @@ GPtrArray *assay_qc_list_query(AssayQcList *list, const AssayQcQuery *query);
 /* The texts that a column can be filtered by, among the lines of a table or, for NULL, of all. */
 GStrv assay_qc_list_choices(AssayQcList *list, AssayQcColumn column, const char *table);
 
+/* For each field of the table, the number of rules that the QC list files under it, as unsigned. */
+GArray *assay_count_field_rules(const AssayProject *project, const AssayTable *table);
+
 /* A change to what the list shows of a rule. All that it does not set stays as it is by then. */
 typedef struct {
     char *texts[ASSAY_QC_MESSAGE + 1]; /* from the code on; a blank one goes back to its default */

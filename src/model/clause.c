@@ -31,6 +31,8 @@ static const struct {
     {ASSAY_OP_BETWEEN, true, 2, FITS_ORDERED, N_("is not between")},
     {ASSAY_OP_IN, false, 1, FITS_NOT_BOOLEAN, N_("is one of")},
     {ASSAY_OP_IN, true, 1, FITS_NOT_BOOLEAN, N_("is none of")},
+    {ASSAY_OP_STRPOS, false, 1, FITS_TEXT, N_("contains")},
+    {ASSAY_OP_STRPOS, true, 1, FITS_TEXT, N_("does not contain")},
     {ASSAY_OP_MATCHES, false, 1, FITS_TEXT, N_("matches")},
     {ASSAY_OP_MATCHES, true, 1, FITS_TEXT, N_("does not match")},
     {ASSAY_OP_STARTS_WITH, false, 1, FITS_TEXT, N_("starts with")},
@@ -167,6 +169,11 @@ static AssayExpr *test_expr(const AssayClause *clause, const AssayScope *scope) 
 
     for (unsigned i = 0; i < tests[clause->test].n_operands; i++)
         add_operand(call, clause, clause->operands[i] ? clause->operands[i] : "", scope);
+    if (call->op == ASSAY_OP_STRPOS) {
+        AssayExpr *comparison = wrap(tests[clause->test].negated ? ASSAY_OP_EQUAL : ASSAY_OP_GREATER, call);
+        assay_expr_add(comparison, assay_expr_new_leaf(ASSAY_EXPR_NUMBER, "0"));
+        return comparison;
+    }
     if (tests[clause->test].negated && !assay_function(call->op)->negated_name)
         return wrap(ASSAY_OP_NOT, call);
     call->negated = tests[clause->test].negated;
@@ -215,8 +222,10 @@ static bool read_operands(AssayClause *clause, const AssayExpr *call) {
 /* NULL unless a row says exactly the same. */
 static AssayClause *read_test(const AssayExpr *expr, const AssayScope *scope) {
     g_autoptr(AssayClause) clause = assay_clause_new(ASSAY_CLAUSE_TEST);
-    const AssayExpr *call = is_call(expr, ASSAY_OP_NOT) ? expr->args[0] : expr;
-    const bool negated = call->negated != (call != expr);
+    const bool is_wrapped =
+        is_call(expr, ASSAY_OP_NOT) || (expr->n_args > 0 && is_call(expr->args[0], ASSAY_OP_STRPOS));
+    const AssayExpr *call = is_wrapped ? expr->args[0] : expr;
+    const bool negated = call->negated != (is_wrapped && expr->op != ASSAY_OP_GREATER);
 
     while (clause->test < ASSAY_N_TESTS &&
            !(is_call(call, tests[clause->test].op) && tests[clause->test].negated == negated))

@@ -14,37 +14,46 @@ static void add_rule(GPtrArray *list, const AssayRule *rule) {
     g_ptr_array_add(list, g_strdup_printf("%s: %s", rule->code, assay_rule_name(rule)));
 }
 
-static void find_links(const AssayProject *project, const AssayProject *renamed, const AssayTable *table,
-                       const AssayField *field, GPtrArray *links) {
+static bool is_renamed(const AssayTable *renamed, const AssayField *field) {
+    return field && g_str_has_prefix(assay_table_get_field(renamed, field->item.id)->name, UNUSED_NAME);
+}
+
+/* Links among what is deleted do not count. */
+static void find_links(const AssayProject *project, const AssayProject *renamed, const AssayTable *deleted,
+                       GPtrArray *links) {
     for (guint t = 0; t < project->tables->len; t++) {
         const AssayTable *child = assay_project_table(project, t);
-        for (guint f = 0; (field || child != table) && f < child->fields->len; f++) {
+        const AssayTable *after = assay_project_table(renamed, t);
+        for (guint f = 0; child != deleted && f < child->fields->len; f++) {
             const AssayField *link = assay_table_field(child, f);
-            if (link != field && link != assay_table_field(assay_project_table(renamed, t), f))
+            if (link != assay_table_field(after, f) && !is_renamed(after, link))
                 g_ptr_array_add(links, g_strdup_printf("%s › %s", child->name, link->name));
         }
     }
 }
 
-AssayDependents assay_find_dependents(const AssayProject *project, AssayId table_id, AssayId field_id) {
+AssayDependents assay_find_dependents(const AssayProject *project, AssayId table_id, const AssayId *fields,
+                                      size_t n_fields) {
     const AssayTable *table = assay_project_get_table(project, table_id);
-    const AssayField *field = assay_table_get_field(table, field_id);
     const AssayDependents dependents = new_dependents();
     g_autoptr(AssayProject) renamed = assay_project_draft(project);
 
-    if (field)
-        assay_draft_rename_field(renamed, table_id, field_id, UNUSED_NAME);
-    else
+    for (size_t f = 0; f < n_fields; f++) {
+        g_autofree char *name = g_strdup_printf(UNUSED_NAME " %zu", f);
+        assay_draft_rename_field(renamed, table_id, fields[f], name);
+    }
+    if (n_fields == 0)
         assay_draft_rename_table(renamed, table_id, table->dataset, UNUSED_NAME);
     for (guint r = 0; r < project->rules->len; r++) {
         const AssayRule *rule = assay_project_rule(project, r);
         if (rule == assay_project_rule(renamed, r) || assay_rule_is_automatic(rule))
             continue;
         const bool is_own =
-            assay_rule_table(rule, project) == table && (!field || assay_rule_field(rule, table) == field);
+            assay_rule_table(rule, project) == table &&
+            (n_fields == 0 || is_renamed(assay_project_get_table(renamed, table_id), assay_rule_field(rule, table)));
         add_rule(is_own ? dependents.own_rules : dependents.other_rules, rule);
     }
-    find_links(project, renamed, table, field, dependents.links);
+    find_links(project, renamed, n_fields == 0 ? table : NULL, dependents.links);
     return dependents;
 }
 
@@ -61,19 +70,6 @@ AssayDependents assay_find_parameter_dependents(const AssayProject *project, Ass
             add_rule(dependents.other_rules, before);
     }
     return dependents;
-}
-
-GArray *assay_count_field_rules(const AssayProject *project, const AssayTable *table) {
-    GArray *counts = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(unsigned)), table->fields->len);
-
-    for (guint r = 0; r < project->rules->len; r++) {
-        const AssayRule *rule = assay_project_rule(project, r);
-        size_t place = 0;
-        if (rule->field && assay_rule_table(rule, project) == table &&
-            assay_table_find_field(table, rule->field, &place, NULL))
-            g_array_index(counts, unsigned, place)++;
-    }
-    return counts;
 }
 
 void assay_dependents_clear(AssayDependents *dependents) {

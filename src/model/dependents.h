@@ -10,12 +10,10 @@ typedef struct {
     GPtrArray *links;
 } AssayDependents;
 
-/* With a `field` of 0, those of the whole table. */
-AssayDependents assay_find_dependents(const AssayProject *project, AssayId table, AssayId field);
+/* Without fields, those of the whole table. */
+AssayDependents assay_find_dependents(const AssayProject *project, AssayId table, const AssayId *fields,
+                                      size_t n_fields);
 AssayDependents assay_find_parameter_dependents(const AssayProject *project, AssayId parameter);
-
-/* For each field of the table, the number of rules that the QC list files under it, as unsigned. */
-GArray *assay_count_field_rules(const AssayProject *project, const AssayTable *table);
 
 void assay_dependents_clear(AssayDependents *dependents);
 

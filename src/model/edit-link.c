@@ -30,15 +30,34 @@ static bool leads_to_table(AssayFieldRef field, AssayFieldRef target) {
                target.table;
 }
 
+static bool is_sole_key(AssayFieldRef key) {
+    for (guint f = 0; f < key.table->fields->len; f++) {
+        if (f != key.place && assay_table_field(key.table, f)->pk)
+            return false;
+    }
+    return true;
+}
+
+/* As "country" and "countryCode" are after "countries". */
+static bool is_named_after(const AssayField *field, const AssayTable *table) {
+    g_autofree char *own = assay_name_key(assay_text(field->name));
+    g_autofree char *other = assay_name_key(assay_text(table->name));
+    g_autofree char *both = g_strjoin("\n", own, other, NULL);
+
+    return g_regex_match_simple("^(.{3,})y?[ _-]?(id|identifier|code|key|no|nr)?\\n\\1(s|es|ies|e|n|en)?$", both, 0, 0);
+}
+
 /* Of two keys with the field's name, one that is no link itself is the likelier parent. */
 static int rate(AssayFieldRef field, AssayFieldRef target) {
     const AssayField *own = assay_field_ref_get(field);
     const AssayField *key = assay_field_ref_get(target);
 
     if (leads_to_table(field, target) && assay_names_equal(own->link->field, key->name))
-        return 3;
+        return 4;
     if (!key->pk || key == own)
         return -1;
+    if (target.table != field.table && is_named_after(own, target.table) && is_sole_key(target))
+        return 3;
     return assay_names_equal(own->name, key->name) ? 1 + !key->link : 0;
 }
 

@@ -120,16 +120,21 @@ AssayId assay_draft_insert_field(AssayProject *draft, AssayId table, AssayField 
     return field->item.id;
 }
 
+AssayId assay_draft_copy_field(AssayProject *draft, AssayId table, const AssayField *original, guint place) {
+    AssayField *copy = (AssayField *)assay_item_duplicate(&original->item);
+
+    /* A second key field would weaken the key. */
+    copy->required = assay_field_is_required(copy);
+    copy->pk = false;
+    return assay_draft_insert_field(draft, table, copy, place);
+}
+
 AssayId assay_draft_duplicate_field(AssayProject *draft, AssayId table, AssayId field) {
     guint place = 0;
     const AssayItem *original = assay_items_find(assay_project_get_table(draft, table)->fields, field, &place);
-    g_return_val_if_fail(original != NULL, 0);
 
-    /* A second key field would weaken the key. */
-    AssayField *copy = (AssayField *)assay_item_duplicate(original);
-    copy->required = assay_field_is_required(copy);
-    copy->pk = false;
-    return assay_draft_insert_field(draft, table, copy, place + 1);
+    g_return_val_if_fail(original != NULL, 0);
+    return assay_draft_copy_field(draft, table, (const AssayField *)original, place + 1);
 }
 
 void assay_draft_delete_field(AssayProject *draft, AssayId table, AssayId field) {

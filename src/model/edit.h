@@ -33,6 +33,9 @@ void assay_draft_move_table(AssayProject *draft, AssayId table, guint place);
 
 /* Takes over the field. */
 AssayId assay_draft_insert_field(AssayProject *draft, AssayId table, AssayField *field, guint place);
+
+/* A copy is no part of the key. */
+AssayId assay_draft_copy_field(AssayProject *draft, AssayId table, const AssayField *original, guint place);
 AssayId assay_draft_duplicate_field(AssayProject *draft, AssayId table, AssayId field);
 void assay_draft_delete_field(AssayProject *draft, AssayId table, AssayId field);
 void assay_draft_move_field(AssayProject *draft, AssayId table, AssayId field, guint place);

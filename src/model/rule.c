@@ -72,23 +72,6 @@ const char *assay_rule_message(const AssayRule *rule, const AssayField *field) {
     return _(kinds[rule->kind].message);
 }
 
-AssayReach assay_rule_reach(const AssayRule *rule) {
-    switch (rule->kind) {
-    case ASSAY_RULE_REQUIRED:
-    case ASSAY_RULE_TYPE:
-    case ASSAY_RULE_SIZE:
-        return ASSAY_REACH_FIELD;
-    case ASSAY_RULE_CHECK:
-        return rule->field ? ASSAY_REACH_FIELD : ASSAY_REACH_ROW;
-    case ASSAY_RULE_SQL:
-        return rule->field ? ASSAY_REACH_FIELD : rule->table_constraint ? ASSAY_REACH_TABLE : ASSAY_REACH_ROW;
-    case ASSAY_RULE_EXPECT:
-        return rule->field ? ASSAY_REACH_FIELD : ASSAY_REACH_TABLE;
-    default:
-        return ASSAY_REACH_TABLE;
-    }
-}
-
 void assay_rule_drop_foreign_keys(AssayRule *rule) {
     if (rule->kind != ASSAY_RULE_CHECK) {
         g_clear_pointer(&rule->when, g_free);

@@ -89,8 +89,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AssayRule, assay_rule_unref)
 /* What a rule is about, which the QC list calls its type. */
 typedef enum { ASSAY_REACH_FIELD, ASSAY_REACH_ROW, ASSAY_REACH_TABLE, ASSAY_N_REACHES } AssayReach;
 
-AssayReach assay_rule_reach(const AssayRule *rule);
-
 /* Clears the keys that belong to other kinds than the rule's own. */
 void assay_rule_drop_foreign_keys(AssayRule *rule);
 

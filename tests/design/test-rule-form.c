@@ -119,6 +119,25 @@ static void test_every_entry_can_be_filled_in(void) {
         assay_check_rule(project, rule, &error);
         g_assert_no_error(error);
         g_assert_nonnull(rule->name);
+        g_assert_cmpint(assay_rule_reach(rule), ==, form->reach);
+    }
+}
+
+static void test_entries_are_listed_by_what_they_mark(void) {
+    static const struct {
+        const char *name;
+        AssayReach reach;
+    } entries[] = {{"expect_column_values_to_be_between", ASSAY_REACH_FIELD},
+                   {"expect_column_pair_values_to_be_equal", ASSAY_REACH_ROW},
+                   {"expect_column_mean_to_be_between", ASSAY_REACH_TABLE}};
+
+    for (size_t e = 0; e < G_N_ELEMENTS(entries); e++) {
+        g_autoptr(AssayRuleForm) form = new_form(ASSAY_REACH_ROW);
+        form->way = ASSAY_WAY_CATALOGUE;
+        assay_rule_form_set_expectation(form, assay_expectation_find(entries[e].name, NULL));
+        g_autoptr(AssayRule) rule = assay_rule_form_result(form);
+        g_assert_cmpint(form->reach, ==, entries[e].reach);
+        g_assert_cmpint(assay_rule_reach(rule), ==, entries[e].reach);
     }
 }
 
@@ -215,6 +234,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/rule-form/proposed-words", test_proposed_words);
     g_test_add_func("/rule-form/gaps-and-fields", test_gaps_and_fields);
     g_test_add_func("/rule-form/catalogue", test_every_entry_can_be_filled_in);
+    g_test_add_func("/rule-form/catalogue-reach", test_entries_are_listed_by_what_they_mark);
     g_test_add_func("/rule-form/typed-values", test_values_as_people_type_them);
     g_test_add_func("/rule-form/advice", test_advice);
     g_test_add_func("/rule-form/query-examples", test_query_examples_are_valid);

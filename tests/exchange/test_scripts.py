@@ -65,6 +65,7 @@ EXPECTATIONS = [
     ("compound_columns_to_be_unique", {"column_list": ["n", "word", "ok"], "ignore_row_if": "any_value_is_missing"}),
     ("table_row_count_to_equal", {"value": 300}),
     ("column_max_to_be_between", {"column": "day", "max_value": "2021-01-01"}),
+    ("column_mean_to_be_between", {"column": "x", "max_value": 0}),
     ("column_stdev_to_be_between", {"column": "x", "max_value": 9}),
     ("column_sum_to_be_between", {"column": "n", "min_value": 1}),
     ("column_median_to_be_between", {"column": "n", "min_value": 2, "max_value": 2}),

@@ -92,6 +92,8 @@ static const Case cases[] = {
     {"column_median_to_be_between", "`column`: `day`, `min_value`: `2024-01-03`", "-", "0|2024-01-02|"},
     {"column_sum_to_be_between", "`column`: `x`, `min_value`: 0, `max_value`: 0", ""},
     {"column_sum_to_be_between", "`column`: `s`", "!a number is needed"},
+    {"column_mean_to_be_between", "`column`: `n`, `min_value`: 3, `max_value`: 3", ""},
+    {"column_mean_to_be_between", "`column`: `n`, `max_value`: 3, `strict_max`: true", "-", "0|3|"},
     {"column_stdev_to_be_between", "`column`: `n`, `max_value`: 2.7", "-", "0|2.70801280154532|"},
     {"column_kl_divergence_to_be_less_than", "`column`: `n`, `partition_object`: {`values`: [1, 2, 7], `weights`: [0.25, 0.5, 0.25]}, `threshold`: 0", ""},
     {"column_kl_divergence_to_be_less_than", "`column`: `n`, `partition_object`: {`bins`: [0, 2, 7], `weights`: [0.5, 0.5]}, `threshold`: 0.1", "-", "0|0.130812|"},

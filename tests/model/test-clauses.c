@@ -35,6 +35,8 @@ static void test_rows(void) {
         "t IS NOT NULL",
         "f = true",
         "starts_with(t, 'DK')",
+        "strpos(t, '5%') > 0",
+        "strpos(t, 'x') = 0",
         "t = 'a -- b'",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(sources); i++)
@@ -43,13 +45,21 @@ static void test_rows(void) {
 
 static void test_formulas(void) {
     static const char *const sources[] = {
-        "a + 1 > b",    "t IN ('x, y')",
-        "t = ' x'",     "t = ''",
-        "5 < a",        "a BETWEEN 1 AND b",
-        "t > 'a'",      "f",
-        "a = NULL",     "year(d) = month(e)",
-        "a IN (b, 1)",  "NOT (a = 1 OR a = 2)",
-        "a = 1 -- why", "a = '1'",
+        "a + 1 > b",
+        "t IN ('x, y')",
+        "t = ' x'",
+        "t = ''",
+        "5 < a",
+        "a BETWEEN 1 AND b",
+        "t > 'a'",
+        "f",
+        "a = NULL",
+        "year(d) = month(e)",
+        "a IN (b, 1)",
+        "NOT (a = 1 OR a = 2)",
+        "a = 1 -- why",
+        "a = '1'",
+        "strpos(t, 'x') > 1",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(sources); i++)
         assert_kept(sources[i], ASSAY_CLAUSE_FORMULA);

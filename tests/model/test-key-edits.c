@@ -89,6 +89,24 @@ static void test_link_targets(void) {
     g_assert_cmpint(assay_project_rule(draft, 0)->kind, ==, ASSAY_RULE_LINK);
 }
 
+static void test_links_named_after_tables(void) {
+    static const char *const names[][2] = {
+        {"country", "countries"}, {"Site_ID", "sites"}, {"siteCode", "sites"}, {"count", NULL}};
+
+    for (size_t n = 0; n < G_N_ELEMENTS(names); n++) {
+        g_autofree char *members = g_strdup_printf("`tables`: [{`name`: `visits`, `fields`: [{`name`: `%s`}]},"
+                                                   "{`name`: `countries`, `fields`: [{`name`: `code`, `pk`: true}]},"
+                                                   "{`name`: `sites`, `fields`: [{`name`: `id`, `pk`: true}]}]",
+                                                   names[n][0]);
+        g_autoptr(AssayProject) project = test_project(members);
+        g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof(AssayFieldRef));
+        guint best = 0;
+        const bool has_best =
+            assay_link_list_targets(assay_project_locate_field(project, first_field(project)), project, targets, &best);
+        g_assert_cmpstr(has_best ? g_array_index(targets, AssayFieldRef, best).table->name : NULL, ==, names[n][1]);
+    }
+}
+
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/key-edits/each-kind", test_each_kind);
@@ -96,5 +114,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/key-edits/rules-follow-names", test_rules_follow_names);
     g_test_add_func("/key-edits/prefilled-rows", test_prefilled_rows);
     g_test_add_func("/key-edits/link-targets", test_link_targets);
+    g_test_add_func("/key-edits/links-named-after-tables", test_links_named_after_tables);
     return test_run();
 }

@@ -32,8 +32,9 @@ static char *joined(const GPtrArray *texts) {
 
 static void test_deleting(void) {
     g_autoptr(AssayProject) project = linked_project();
-    g_auto(AssayDependents) field = assay_find_dependents(project, table_id(project, 0), field_id(project, 0, 0));
-    g_auto(AssayDependents) table = assay_find_dependents(project, table_id(project, 0), 0);
+    g_auto(AssayDependents) field =
+        assay_find_dependents(project, table_id(project, 0), (AssayId[]){field_id(project, 0, 0)}, 1);
+    g_auto(AssayDependents) table = assay_find_dependents(project, table_id(project, 0), NULL, 0);
     g_auto(AssayDependents) parameter =
         assay_find_parameter_dependents(project, assay_project_parameter(project, 0)->item.id);
 

@@ -50,6 +50,8 @@ static void show_form(AssayRuleDialog *self) {
                                                ? _("Edit Automatic Rule")
                                                : _(titles[self->form->reach][self->is_new]));
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "builder.save", !gap);
+    for (AssayWay way = 0; way < ASSAY_WAY_FIXED; way++)
+        gtk_widget_set_visible(GTK_WIDGET(self->way_buttons[way]), assay_rule_form_offers(self->form, way));
     assay_rule_info_follow(info_of(self));
     assay_preview_pane_follow(self->preview, self->form, self->data);
     if (self->examples)
@@ -126,8 +128,7 @@ static void build(AssayRuleDialog *self) {
     assay_box_empty(self->editors);
     memset(self->form->has_open_row, 0, sizeof self->form->has_open_row);
     for (AssayWay way = 0; way < ASSAY_WAY_FIXED; way++)
-        g_object_set(self->way_buttons[way], "visible", assay_rule_form_offers(self->form, way), "active",
-                     way == self->form->way, NULL);
+        gtk_toggle_button_set_active(self->way_buttons[way], way == self->form->way);
     add_editors(self);
     self->is_building = false;
     show_form(self);

@@ -8,6 +8,7 @@
 struct _AssayRuleInfo {
     GtkBox parent_instance;
     GtkBox *reaches;
+    GtkToggleButton *reach_buttons[ASSAY_N_REACHES];
     AssayPicker *table;
     GtkWidget *field_title;
     AssayPicker *field;
@@ -48,9 +49,11 @@ static void announce_subject(AssayRuleInfo *self) {
 }
 
 static void on_reach_toggled(AssayRuleInfo *self, GtkToggleButton *button) {
-    if (!gtk_toggle_button_get_active(button))
+    const AssayReach reach = GPOINTER_TO_UINT(g_object_get_data(G_OBJECT(button), "reach"));
+
+    if (!gtk_toggle_button_get_active(button) || reach == self->form->reach)
         return;
-    assay_rule_form_set_reach(self->form, GPOINTER_TO_UINT(g_object_get_data(G_OBJECT(button), "reach")));
+    assay_rule_form_set_reach(self->form, reach);
     announce_subject(self);
 }
 
@@ -110,7 +113,11 @@ void assay_rule_info_follow(AssayRuleInfo *self) {
     assay_rule_form_propose(self->form, &name, &message);
     assay_wrapping_entry_set_placeholder(self->name, name);
     assay_wrapping_entry_set_placeholder(self->message, message);
-    assay_picker_set(self->field, self->form->rule->field);
+    if (!gtk_toggle_button_get_active(self->reach_buttons[self->form->reach])) {
+        gtk_toggle_button_set_active(self->reach_buttons[self->form->reach], TRUE);
+        show_subject(self, self->form);
+    }
+    assay_picker_set(self->field, assay_rule_form_get_field(self->form));
     gtk_label_set_text(self->level_note, assay_level_explain(self->form->rule->level));
 }
 
@@ -157,6 +164,7 @@ static void add_reaches(AssayRuleInfo *self, AssayReach chosen) {
         g_object_set_data(G_OBJECT(button), "reach", GUINT_TO_POINTER(reach));
         g_signal_connect_swapped(button, "toggled", G_CALLBACK(on_reach_toggled), self);
         gtk_box_append(self->reaches, button);
+        self->reach_buttons[reach] = GTK_TOGGLE_BUTTON(button);
     }
 }
 

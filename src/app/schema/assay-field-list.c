@@ -3,7 +3,7 @@
 #include "app/assay-widgets.h"
 #include "app/schema/assay-field-row.h"
 #include "base/error.h"
-#include "model/dependents.h"
+#include "design/rule-list.h"
 
 enum { LEAST_ROW_HEIGHT = 37, ROWS_OUT_OF_SIGHT = 1, FIRST_PAGE_HEIGHT = 600, DROP_LINE_HEIGHT = 2 };
 

@@ -38,9 +38,9 @@ static void delete_now(void *parent, G_GNUC_UNUSED unsigned answer, void *id) {
 
 static AssayDependents find_dependents(const AssayProject *project, const AssayItem *item) {
     if (item->shape == &assay_table_shape)
-        return assay_find_dependents(project, item->id, 0);
+        return assay_find_dependents(project, item->id, NULL, 0);
     if (item->shape == &assay_field_shape)
-        return assay_find_dependents(project, assay_project_table_of_field(project, item->id)->item.id, item->id);
+        return assay_find_dependents(project, assay_project_table_of_field(project, item->id)->item.id, &item->id, 1);
     return assay_find_parameter_dependents(project, item->id);
 }
 

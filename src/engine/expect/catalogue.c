@@ -131,6 +131,8 @@ static const AssayExpectation catalogue[] = {
      N_("The smallest {column} is {range}"), ARGUMENTS(FIELD(ANY), RANGE(VALUE)), STATISTIC(MIN), IN(STATISTICS)},
     {"expect_column_max_to_be_between", N_("The largest value lies between …"),
      N_("The largest {column} is {range}"), ARGUMENTS(FIELD(ANY), RANGE(VALUE)), STATISTIC(MAX), IN(STATISTICS)},
+    {"expect_column_mean_to_be_between", N_("The average lies between …"),
+     N_("The average of {column} is {range}"), ARGUMENTS(FIELD(NUMBERS), RANGE(NUMBER)), STATISTIC(MEAN), IN(STATISTICS)},
     {"expect_column_median_to_be_between", N_("The median lies between …"),
      N_("The median of {column} is {range}"), ARGUMENTS(FIELD(NUMBERS_OR_DATES), RANGE(VALUE)), STATISTIC(MEDIAN), IN(STATISTICS)},
     {"expect_column_sum_to_be_between", N_("The sum lies between …"),
@@ -226,12 +228,43 @@ bool assay_argument_takes_type(const AssayArgument *argument, AssayType type) {
            (argument->fields == ASSAY_FIELDS_NUMBERS_OR_DATES && assay_type_is_time(type));
 }
 
+bool assay_expectation_is_about_a_field(const AssayExpectation *expectation) {
+    const AssayArgument *column = assay_expectation_argument(expectation, "column");
+    return column && column->kind == ASSAY_ARGUMENT_FIELD;
+}
+
+AssayReach assay_expectation_reach(const AssayExpectation *expectation) {
+    if (!assay_expectation_is_about_records(expectation))
+        return ASSAY_REACH_TABLE;
+    return assay_expectation_is_about_a_field(expectation) ? ASSAY_REACH_FIELD : ASSAY_REACH_ROW;
+}
+
+AssayReach assay_rule_reach(const AssayRule *rule) {
+    const AssayExpectation *expectation = NULL;
+
+    switch (rule->kind) {
+    case ASSAY_RULE_REQUIRED:
+    case ASSAY_RULE_TYPE:
+    case ASSAY_RULE_SIZE:
+        return ASSAY_REACH_FIELD;
+    case ASSAY_RULE_CHECK:
+        return rule->field ? ASSAY_REACH_FIELD : ASSAY_REACH_ROW;
+    case ASSAY_RULE_SQL:
+        return rule->field ? ASSAY_REACH_FIELD : rule->table_constraint ? ASSAY_REACH_TABLE : ASSAY_REACH_ROW;
+    case ASSAY_RULE_EXPECT:
+        expectation = assay_expectation_find(rule->expect, NULL);
+        return rule->field ? ASSAY_REACH_FIELD : expectation ? assay_expectation_reach(expectation) : ASSAY_REACH_TABLE;
+    default:
+        return ASSAY_REACH_TABLE;
+    }
+}
+
 const char *assay_rule_subject(const AssayRule *rule) {
     if (rule->field || rule->kind != ASSAY_RULE_EXPECT)
         return rule->field;
 
     const AssayExpectation *expectation = assay_expectation_find(rule->expect, NULL);
-    const AssayArgument *column = expectation ? assay_expectation_argument(expectation, "column") : NULL;
-    return column && column->kind == ASSAY_ARGUMENT_FIELD ? json_string_value(json_object_get(rule->with, "column"))
-                                                          : NULL;
+    return expectation && assay_expectation_is_about_a_field(expectation)
+               ? json_string_value(json_object_get(rule->with, "column"))
+               : NULL;
 }

@@ -93,6 +93,12 @@ static inline bool assay_expectation_is_about_records(const AssayExpectation *ex
     return assay_expectation_argument(expectation, "mostly") != NULL;
 }
 
+/* Whether it takes one field, as its argument `column`. */
+bool assay_expectation_is_about_a_field(const AssayExpectation *expectation);
+
+/* By what its findings mark: a cell, a record or nothing. */
+AssayReach assay_expectation_reach(const AssayExpectation *expectation);
+
 bool assay_argument_takes_type(const AssayArgument *argument, AssayType type);
 
 /* sentence.c. An `expect` rule in plain words, such as “depth is between 0 and 200”. It may be invalid. */
@@ -100,3 +106,5 @@ char *assay_expectation_sentence(const AssayRule *rule);
 
 /* The field that a rule's findings are about: its own, or else an expectation's only one. May be NULL. */
 const char *assay_rule_subject(const AssayRule *rule);
+
+AssayReach assay_rule_reach(const AssayRule *rule);

@@ -12,6 +12,7 @@ static const struct {
     [ASSAY_STATISTIC_RECORDS] = {N_("The number of records")},
     [ASSAY_STATISTIC_MIN] = {N_("The smallest value"), ASSAY_NEEDS_EXTREMES, 1, true},
     [ASSAY_STATISTIC_MAX] = {N_("The largest value"), ASSAY_NEEDS_EXTREMES, 1, true},
+    [ASSAY_STATISTIC_MEAN] = {N_("The average"), ASSAY_NEEDS_MOMENTS, 1},
     [ASSAY_STATISTIC_MEDIAN] = {N_("The median"), ASSAY_NEEDS_SERIES, 1, true},
     [ASSAY_STATISTIC_SUM] = {N_("The sum"), ASSAY_NEEDS_MOMENTS},
     [ASSAY_STATISTIC_STDEV] = {N_("The standard deviation"), ASSAY_NEEDS_MOMENTS, 2},
@@ -82,6 +83,11 @@ static void observe(const AssayExpectCall *call, const AssaySummary *summary, As
         break;
     case ASSAY_STATISTIC_MAX:
         assay_observed_set(observed, &summary->max);
+        break;
+    case ASSAY_STATISTIC_MEAN:
+        assay_moments_sum(summary->moments, observed->number);
+        mpz_mul_ui(mpq_denref(observed->number), mpq_denref(observed->number), summary->n_values);
+        mpq_canonicalize(observed->number);
         break;
     case ASSAY_STATISTIC_MEDIAN:
         observe_quantile(summary, assay_decimal_scaled(5, 1), "linear", observed);

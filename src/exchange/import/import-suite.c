@@ -224,32 +224,6 @@ static json_t *read_arguments(const Reader *reader, const char *name, json_t *ar
     return with;
 }
 
-static bool append_bound(GString *sql, const char *comparison, const json_t *bound) {
-    g_autofree char *text = json_is_number(bound) ? assay_argument_spell(bound) : NULL;
-
-    if (text)
-        g_string_append_printf(sql, " OR mean %s %s", comparison, text);
-    return text || !bound;
-}
-
-static bool write_mean(const Reader *reader, AssayRule *rule, const json_t *with) {
-    g_autoptr(GString) sql = g_string_new("SELECT mean FROM (SELECT avg(");
-
-    assay_append_name(sql, assay_text(assay_json_text(with, "column")).data);
-    g_string_append(sql, ") AS mean FROM ");
-    assay_append_name(sql, reader->table->name);
-    g_string_append(sql, ") AS whole WHERE mean IS NULL");
-    if (json_object_get(with, "row_condition") ||
-        !append_bound(sql, assay_json_flag(with, "strict_min") ? "<=" : "<", json_object_get(with, "min_value")) ||
-        !append_bound(sql, assay_json_flag(with, "strict_max") ? ">=" : ">", json_object_get(with, "max_value")))
-        return false;
-    rule->kind = ASSAY_RULE_SQL;
-    rule->sql = g_strdup(sql->str);
-    rule->message = g_strdup_printf(_("The mean of %s is {%%mean%%}, which is out of range"),
-                                    assay_text(assay_json_text(with, "column")).data);
-    return true;
-}
-
 static bool write_like(AssayRule *rule, const char *name, const json_t *with) {
     const bool is_negated = strstr(name, "_not_") != NULL;
     const json_t *patterns =
@@ -284,8 +258,7 @@ static void read_expectation(const Reader *reader, const json_t *json) {
     rule->description =
         g_strdup(assay_json_text(json, "notes") ? assay_json_text(json, "notes")
                                                 : assay_json_text(json_object_get(json, "meta"), "notes"));
-    if ((strcmp(name, "expect_column_mean_to_be_between") == 0 && write_mean(reader, rule, with)) ||
-        (strstr(name, "match_like_pattern") && write_like(rule, name, with)))
+    if (strstr(name, "match_like_pattern") && write_like(rule, name, with))
         return;
     if (g_regex_match_simple("^expect_column_values_to_be_(of_type|in_type_list)$", name, 0, 0) &&
         read_type_names(with, &type)) {

@@ -58,6 +58,8 @@ static const char *observe(AssayScript *script, const AssayExpectCall *call) {
         return aggregate(script, call, ASSAY_OP_MIN);
     case ASSAY_STATISTIC_MAX:
         return aggregate(script, call, ASSAY_OP_MAX);
+    case ASSAY_STATISTIC_MEAN:
+        return aggregate(script, call, ASSAY_OP_AVG);
     case ASSAY_STATISTIC_MEDIAN:
         return assay_type_is_number(assay_call_type(call, 0)) ? aggregate(script, call, ASSAY_OP_MEDIAN)
                                                               : assay_script_refuse(script, _("the median of dates"));
