@@ -55,10 +55,17 @@ static char *open_cell(AssaySheetRows *rows, size_t column, lxw_format *format, 
     return assay_write_uint(at, (uint64_t)lxw_format_get_xf_index(format));
 }
 
-void assay_sheet_rows_add_number(AssaySheetRows *rows, size_t column, uint64_t number, lxw_format *format) {
-    char *at = put(open_cell(rows, column, format, ASSAY_UINT_DIGITS), "\"><v>");
+void assay_sheet_rows_add_decimal(AssaySheetRows *rows, size_t column, const char *digits, lxw_format *format) {
+    char *at = put(open_cell(rows, column, format, strlen(digits)), "\"><v>");
 
-    assay_buffer_end_at(rows->pending.bytes, put(assay_write_uint(at, number), "</v></c>"));
+    assay_buffer_end_at(rows->pending.bytes, put(put(at, digits), "</v></c>"));
+}
+
+void assay_sheet_rows_add_number(AssaySheetRows *rows, size_t column, uint64_t number, lxw_format *format) {
+    char digits[ASSAY_UINT_DIGITS + 1];
+
+    *assay_write_uint(digits, number) = '\0';
+    assay_sheet_rows_add_decimal(rows, column, digits, format);
 }
 
 static bool may_need_escapes(AssayText text) {

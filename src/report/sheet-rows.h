@@ -14,6 +14,7 @@ void assay_sheet_rows_free(AssaySheetRows *rows);
 /* Rows go from the top down, and a row's cells from left to right. Both count from 0. */
 void assay_sheet_rows_begin(AssaySheetRows *rows, uint32_t row);
 void assay_sheet_rows_add_number(AssaySheetRows *rows, size_t column, uint64_t number, lxw_format *format);
+void assay_sheet_rows_add_decimal(AssaySheetRows *rows, size_t column, const char *digits, lxw_format *format);
 
 /* False if the text had to be cut. */
 bool assay_sheet_rows_add_text(AssaySheetRows *rows, size_t column, AssayText text, lxw_format *format);

@@ -7,7 +7,7 @@
 #include "report/save.h"
 #include "report/zip-writer.h"
 
-GPtrArray *assay_workspace_list_for_copy(AssayWorkspace *workspace) {
+static GPtrArray *list_tables(AssayWorkspace *workspace) {
     const AssayProject *project = assay_workspace_get_project(workspace);
     GPtrArray *tables = g_ptr_array_new_with_free_func((GDestroyNotify)assay_table_data_unref);
     g_autoptr(GHashTable) edited_paths = g_hash_table_new(g_str_hash, g_str_equal);
@@ -28,22 +28,68 @@ GPtrArray *assay_workspace_list_for_copy(AssayWorkspace *workspace) {
     return tables;
 }
 
+AssayCopy *assay_copy_new(AssayWorkspace *workspace) {
+    g_autoptr(AssayCopy) copy = g_new(AssayCopy, 1);
+
+    *copy = (AssayCopy){list_tables(workspace),
+                        assay_preferences_get_run(assay_workspace_get_preferences(workspace)).decimal_mark};
+    return copy->tables->len > 0 ? g_steal_pointer(&copy) : NULL;
+}
+
+void assay_copy_free(AssayCopy *copy) {
+    g_ptr_array_unref(copy->tables);
+    g_free(copy);
+}
+
 static char *title_of(const AssayTableData *data) {
     return g_strdelimit(assay_project_table_label(data->project, data->table), "/\\", '-');
 }
 
-char *assay_copy_propose_name(const GPtrArray *tables) {
-    const AssayTableData *first = tables->pdata[0];
-    const AssayTableData *last = tables->pdata[tables->len - 1];
-    const bool is_one_file =
-        first->feed->part && last->feed->part && g_str_equal(first->feed->part->path, last->feed->part->path);
-    g_autofree char *file = is_one_file ? g_filename_display_basename(first->feed->part->path) : NULL;
-    g_autofree char *title = tables->len == 1 ? title_of(first)
-                             : is_one_file    ? assay_file_title(file)
-                                              : g_strdup(first->project->name ? first->project->name : _("Data"));
+static const char *propose_extension(const AssayCopy *copy) {
+    for (guint t = 0; t < copy->tables->len; t++) {
+        const AssayFormat format = ((const AssayTableData *)copy->tables->pdata[t])->source->format;
+        if ((format == ASSAY_FORMAT_XLSX || format == ASSAY_FORMAT_XLS || format == ASSAY_FORMAT_ODS) &&
+            assay_copy_fits_workbook(copy, NULL))
+            return ".xlsx";
+    }
+    return copy->tables->len == 1 ? ".csv" : ".zip";
+}
 
-    /* Translators: a file's name, and then its extension. */
-    return g_strdup_printf(_("%s (edited)%s"), title, tables->len == 1 ? ".csv" : ".zip");
+static char *propose_title(const AssayCopy *copy, const char *extension) {
+    const AssayTableData *first = copy->tables->pdata[0];
+    const AssayPart *part = first->feed->part;
+
+    if (g_str_equal(extension, ".csv"))
+        return title_of(first);
+    for (guint t = 0; t < copy->tables->len; t++) {
+        const AssayPart *other = ((const AssayTableData *)copy->tables->pdata[t])->feed->part;
+        if (!other || !g_str_equal(other->path, part->path))
+            return g_strdup(first->project->name ? first->project->name : _("Data"));
+    }
+
+    g_autofree char *file = g_filename_display_basename(part->path);
+    return assay_file_title(file);
+}
+
+char *assay_copy_propose_name(const AssayCopy *copy, const char *folder) {
+    const char *extension = propose_extension(copy);
+    g_autofree char *title = g_strdelimit(propose_title(copy, extension), "/", '-');
+    /* Translators: part of a file's name, as in "samples (edited).csv". */
+    g_autofree char *suffix = g_strconcat(" (", _("edited"), NULL);
+    const char *earlier = g_strrstr(title, suffix);
+    const int length = (int)(earlier ? (size_t)(earlier - title) : strlen(title));
+
+    for (unsigned number = 1;; number++) {
+        g_autofree char *name = number == 1 ? g_strdup_printf("%.*s%s)%s", length, title, suffix, extension)
+                                            : g_strdup_printf("%.*s%s %u)%s", length, title, suffix, number, extension);
+        g_autofree char *path = folder ? g_build_filename(folder, name, NULL) : NULL;
+        if (!path || !g_file_test(path, G_FILE_TEST_EXISTS))
+            return g_steal_pointer(&name);
+    }
+}
+
+bool assay_copy_path_takes_several(const char *path) {
+    return assay_path_ends_in(path, ".zip") || assay_path_ends_in(path, ".xlsx");
 }
 
 typedef struct {
@@ -77,36 +123,47 @@ static bool write_table(Target *target, const AssayTableData *data, AssayProgres
            (!target->zip || assay_zip_writer_end_member(target->zip, error));
 }
 
-bool assay_copy_save(const GPtrArray *tables, const char *path, AssayProgress *progress, GError **error) {
-    const bool is_zip = assay_path_ends_in(path, ".zip");
-
-    if (!is_zip && tables->len > 1)
-        return ASSAY_FAIL(error, ASSAY_ERROR_WRITE, _("The copy holds several tables, so its name must end in .zip."));
-    if (!is_zip && !assay_path_ends_in(path, ".csv"))
-        return ASSAY_FAIL(error, ASSAY_ERROR_WRITE, _("The copy’s name must end in .csv or .zip."));
-
-    g_autoptr(AssayOutput) output = assay_output_open(path, error);
-    g_autoptr(AssayZipWriter) zip = output && is_zip ? assay_zip_writer_new(output) : NULL;
-    Target target = {output, zip, assay_packer_new()};
-    bool is_written = output != NULL;
-    for (guint t = 0; t < tables->len; t++)
-        assay_progress_expect(progress, ((const AssayTableData *)tables->pdata[t])->source->work);
-    for (guint t = 0; is_written && t < tables->len; t++)
-        is_written = write_table(&target, tables->pdata[t], progress, error);
-    assay_packer_free(target.packer);
-    return is_written && (!zip || assay_zip_writer_finish(zip, error)) && assay_output_commit(output, true, error);
-}
-
-void assay_workspace_note_copy(AssayWorkspace *workspace, const GPtrArray *tables, const char *path) {
-    g_autofree char *file = g_filename_display_basename(path);
+static bool write_csv(const GPtrArray *tables, AssayOutput *output, bool is_zip, AssayProgress *progress,
+                      GError **error) {
+    g_autoptr(AssayZipWriter) zip = is_zip ? assay_zip_writer_new(output) : NULL;
+    g_autoptr(AssayPacker) packer = assay_packer_new();
 
     for (guint t = 0; t < tables->len; t++) {
-        const AssayTableData *data = tables->pdata[t];
-        g_autofree char *label = assay_project_table_label(data->project, data->table);
-        g_autofree char *title = assay_path_ends_in(path, ".zip") ? title_of(data) : assay_file_title(file);
-        assay_workspace_mark_saved(workspace, data);
-        assay_preferences_set_route(assay_workspace_get_preferences(workspace), &(AssayPart){.title = title}, label);
+        if (!write_table(&(Target){output, zip, packer}, tables->pdata[t], progress, error))
+            return false;
     }
+    return !zip || assay_zip_writer_finish(zip, error);
+}
+
+bool assay_copy_save(const AssayCopy *copy, const char *path, AssayProgress *progress, GError **error) {
+    if (!assay_copy_path_takes_several(path) && copy->tables->len > 1)
+        return ASSAY_FAIL(error, ASSAY_ERROR_WRITE,
+                          _("The copy holds several tables, so its name must end in .xlsx or .zip."));
+    if (!assay_copy_path_takes_several(path) && !assay_path_ends_in(path, ".csv"))
+        return ASSAY_FAIL(error, ASSAY_ERROR_WRITE, _("The copy’s name must end in .xlsx, .csv or .zip."));
+
+    g_autoptr(AssayOutput) output = assay_output_open(path, error);
+    for (guint t = 0; t < copy->tables->len; t++)
+        assay_progress_expect(progress, ((const AssayTableData *)copy->tables->pdata[t])->source->work);
+    return output &&
+           (assay_path_ends_in(path, ".xlsx")
+                ? assay_copy_write_workbook(copy, output, progress, error)
+                : write_csv(copy->tables, output, assay_path_ends_in(path, ".zip"), progress, error)) &&
+           assay_output_commit(output, true, error);
+}
+
+void assay_workspace_note_copy(AssayWorkspace *workspace, const AssayCopy *copy, const char *path) {
+    AssayPreferences *preferences = assay_workspace_get_preferences(workspace);
+    g_autofree char *file = g_filename_display_basename(path);
+
+    for (guint t = 0; t < copy->tables->len; t++) {
+        const AssayTableData *data = copy->tables->pdata[t];
+        g_autofree char *label = assay_project_table_label(data->project, data->table);
+        g_autofree char *title = assay_copy_path_takes_several(path) ? title_of(data) : assay_file_title(file);
+        assay_workspace_mark_saved(workspace, data);
+        assay_preferences_set_route(preferences, &(AssayPart){.title = title}, label);
+    }
+    assay_preferences_note_copy(preferences, path);
     /* Without the routes, the copy is still known by its header. */
-    assay_preferences_save(assay_workspace_get_preferences(workspace), assay_workspace_get_project(workspace), NULL);
+    assay_preferences_save(preferences, assay_workspace_get_project(workspace), NULL);
 }

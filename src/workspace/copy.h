@@ -1,17 +1,32 @@
-/* Saves edits to a copy that reads as the edited data do: a CSV file for one table, a ZIP of them for several. */
+/* Saves edits to a copy that reads as the edited data do: a workbook, a CSV file, or a ZIP of CSV files. */
 #pragma once
 
+#include "base/output.h"
 #include "workspace/workspace.h"
 
-/* The AssayTableData that belong in a copy: edited ones, and those from the same files, which the copy then replaces.
- */
-GPtrArray *assay_workspace_list_for_copy(AssayWorkspace *workspace);
+typedef struct {
+    GPtrArray *tables; /* AssayTableData: edited ones, and those from the same files, which the copy then replaces */
+    char decimal_mark; /* as in the run */
+} AssayCopy;
 
-/* Such as "samples (edited).csv". */
-char *assay_copy_propose_name(const GPtrArray *tables);
+/* NULL if nothing is edited. */
+AssayCopy *assay_copy_new(AssayWorkspace *workspace);
+void assay_copy_free(AssayCopy *copy);
 
-/* Blocks; whole or not at all. Several tables need a path that ends in .zip. */
-bool assay_copy_save(const GPtrArray *tables, const char *path, AssayProgress *progress, GError **error);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AssayCopy, assay_copy_free)
 
-/* Notes that the edits are saved, and where the copy's parts go when it is opened. */
-void assay_workspace_note_copy(AssayWorkspace *workspace, const GPtrArray *tables, const char *path);
+/* Such as "samples (edited).csv", of the originals' kind. The folder, which may be NULL, has no file of that name. */
+char *assay_copy_propose_name(const AssayCopy *copy, const char *folder);
+
+/* Whether a copy of this name can hold more than one table. */
+bool assay_copy_path_takes_several(const char *path);
+
+/* Blocks; whole or not at all. The path's extension says what is written. */
+bool assay_copy_save(const AssayCopy *copy, const char *path, AssayProgress *progress, GError **error);
+
+/* Notes that the edits are saved, and how the copy is read when it is opened. */
+void assay_workspace_note_copy(AssayWorkspace *workspace, const AssayCopy *copy, const char *path);
+
+/* copy-workbook.c. The caller commits the output. */
+bool assay_copy_fits_workbook(const AssayCopy *copy, GError **error);
+bool assay_copy_write_workbook(const AssayCopy *copy, AssayOutput *output, AssayProgress *progress, GError **error);

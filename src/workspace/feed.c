@@ -4,6 +4,7 @@
 #include "base/names.h"
 #include "read/delivery.h"
 #include "read/header.h"
+#include "workspace/stamps.h"
 
 enum { FIRST_RECORDS = 2000 };
 
@@ -65,6 +66,7 @@ static void finalize(AssaySource *source) {
     assay_source_unref(feed->base);
     g_clear_error(&feed->error);
     g_free(feed->purpose);
+    g_free(feed->stamp);
 }
 
 static const AssaySourceClass feed_class = {scan, fetch, row_of, add_notices, finalize};
@@ -91,6 +93,7 @@ static AssayFeed *wrap(AssayFeedKind kind, AssaySource *base, const char *name, 
     feed->kind = kind;
     feed->base = base;
     feed->error = error;
+    feed->stamp = base->path ? assay_stamp_file(base->path) : NULL;
     if (count_up_to(feed, FIRST_RECORDS, &feed->n_first, NULL, &late_error))
         return feed;
     assay_feed_unref(feed);

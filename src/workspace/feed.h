@@ -13,6 +13,7 @@ typedef struct {
     AssayFileChoices choices;
     char *purpose; /* the fields and the decimal mark that it was read for */
     AssaySource *base;
+    char *stamp;   /* of the file when it was opened; NULL if it is none */
     GError *error; /* why it could not be opened; it then has neither columns nor records */
 
     AssayRecord n_first; /* the records that can be fetched from the start */

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "read/header.h"
+#include "workspace/pairing.h"
 
 /* Each of them is opened to see its header. */
 enum { MOST_PARTS_GUESSED = 30 };
@@ -21,7 +22,7 @@ AssayIntake *assay_intake_new(const AssayWorkspace *workspace) {
     intake->paths = g_ptr_array_new_with_free_func(g_free);
     intake->present = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)assay_feed_unref);
     intake->parts = g_ptr_array_new_with_free_func((GDestroyNotify)assay_part_unref);
-    intake->stamps = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    intake->stamps = assay_stamps_new();
     intake->arrivals = g_array_new(FALSE, FALSE, sizeof(AssayArrival));
     intake->complaints = g_ptr_array_new_null_terminated(0, g_free, TRUE);
     g_array_set_clear_func(intake->arrivals, clear_arrival);
@@ -76,15 +77,19 @@ void assay_intake_add_path(AssayIntake *intake, const char *path) {
         g_ptr_array_add(intake->paths, g_steal_pointer(&absolute));
 }
 
-void assay_intake_reload(AssayIntake *intake, const AssayWorkspace *workspace, const char *path) {
-    const GPtrArray *parts = assay_workspace_get_parts(workspace);
-
-    assay_intake_add_path(intake, path);
-    for (guint p = 0; p < parts->len; p++) {
-        const AssayPart *part = parts->pdata[p];
-        const AssayTable *table = assay_workspace_table_of(workspace, part);
-        if (table && g_str_equal(part->path, path))
-            remember_route(intake, part, table);
+void assay_intake_reload(AssayIntake *intake, AssayWorkspace *workspace) {
+    for (guint t = 0; t < intake->project->tables->len; t++) {
+        const AssayTable *table = assay_project_table(intake->project, t);
+        const AssayFeed *file = assay_workspace_get_file(workspace, table->item.id);
+        const AssayTableData *prefilled =
+            table->source && !file ? assay_workspace_get_table(workspace, table->item.id) : NULL;
+        const bool is_outdated = assay_workspace_is_outdated(workspace, table->item.id);
+        if (file && is_outdated) {
+            assay_intake_add_path(intake, file->part->path);
+            remember_route(intake, file->part, table);
+        } else if (prefilled && (is_outdated || prefilled->feed->error)) {
+            expect(intake, table->item.id, NULL, NULL, false);
+        }
     }
 }
 
@@ -185,21 +190,48 @@ static guint count_routes_to(const GArray *routes, const AssayTable *table) {
     return count;
 }
 
-/* The only table that most of the part's header fits. */
+typedef enum { FIT_NONE, FIT_LOOSE, FIT_CLOSE } Fit;
+
+/* Whether most names are the table's, or were paired with its fields before, or else are nearly its names. */
+static Fit measure_fit(const AssayIntake *intake, const AssaySource *source, const AssayTable *table) {
+    g_autofree char *label = assay_project_table_label(intake->project, table);
+    g_auto(AssayFileChoices) choices = assay_preferences_dup_file(intake->preferences, label);
+    g_autoptr(GPtrArray) missing = g_ptr_array_new();
+    const size_t half = MAX(table->fields->len, source->columns->len) / 2;
+    AssayColumnMap map = assay_header_map_source(source, table);
+
+    for (guint f = 0; f < table->fields->len; f++) {
+        char *name = assay_table_field(table, f)->name;
+        const char *chosen = assay_pairs_get(choices.columns, name);
+        guint place = 0;
+        if (map.columns[f] != ASSAY_COLUMN_MISSING)
+            continue;
+        if (chosen && g_ptr_array_find_with_equal_func(map.unmatched, chosen, g_str_equal, &place) && ++map.n_matched)
+            g_ptr_array_remove_index(map.unmatched, place);
+        else
+            g_ptr_array_add(missing, name);
+    }
+
+    g_auto(AssayFileChoices) alike = {.columns = assay_pair_names(missing, map.unmatched)};
+    assay_column_map_clear(&map);
+    return map.n_matched > half                                           ? FIT_CLOSE
+           : map.n_matched + assay_strv_length(alike.columns.keys) > half ? FIT_LOOSE
+                                                                          : FIT_NONE;
+}
+
+/* The table that the part's header fits better than any other. */
 static const AssayTable *guess_table(const AssayIntake *intake, const AssayPart *part, AssayProgress *progress) {
     g_autoptr(AssaySource) source =
         assay_part_open(part, NULL, &(AssayReadOptions){.sample = 1, .progress = progress}, NULL);
     const AssayTable *found = NULL;
+    Fit best = FIT_NONE;
 
     for (guint t = 0; source && t < intake->project->tables->len; t++) {
         const AssayTable *table = assay_project_table(intake->project, t);
-        AssayColumnMap map = assay_header_map_source(source, table);
-        assay_column_map_clear(&map);
-        if (map.n_matched * 2 <= MAX(table->fields->len, source->columns->len))
-            continue;
-        if (found)
-            return NULL;
-        found = table;
+        const Fit fit = measure_fit(intake, source, table);
+        if (fit >= best)
+            found = fit > best ? table : NULL;
+        best = MAX(best, fit);
     }
     return found && assay_table_takes_data(found) ? found : NULL;
 }
@@ -225,6 +257,18 @@ static void guess_routes(AssayIntake *intake, GArray *routes, AssayProgress *pro
     }
 }
 
+static bool has_table_without_data(const AssayIntake *intake) {
+    for (guint t = 0; t < intake->project->tables->len; t++) {
+        const AssayTable *table = assay_project_table(intake->project, t);
+        g_autofree char *label = assay_project_table_label(intake->project, table);
+        if (assay_table_takes_data(table) && !is_expected(intake, table->item.id) &&
+            !g_hash_table_contains(intake->present, GUINT_TO_POINTER(table->item.id)) &&
+            !assay_preferences_is_empty_on_purpose(intake->preferences, label))
+            return true;
+    }
+    return false;
+}
+
 /* To take the first of two parts for a table could pass data that nobody has checked, so the user must choose. */
 static void expect_routes(AssayIntake *intake, const GArray *routes) {
     g_autoptr(GHashTable) used = g_hash_table_new(g_str_hash, g_str_equal);
@@ -238,11 +282,15 @@ static void expect_routes(AssayIntake *intake, const GArray *routes) {
             intake->needs_routing |= route->table != NULL;
         }
     }
+
+    /* Likewise for a sheet that is left over while a table goes without. */
+    const bool is_wanted = has_table_without_data(intake);
     for (guint r = 0; r < routes->len; r++) {
-        const AssayPart *part = g_array_index(routes, AssayRoute, r).part;
+        const AssayRoute *route = &g_array_index(routes, AssayRoute, r);
+        const bool is_new = !route->table && !assay_preferences_get_route(intake->preferences, route->part);
         intake->needs_routing |=
-            !g_hash_table_contains(used, part->path) &&
-            (g_hash_table_size(used) == 0 || !assay_preferences_get_route(intake->preferences, part));
+            g_hash_table_size(used) == 0 ||
+            (is_new && (!g_hash_table_contains(used, route->part->path) || (is_wanted && !route->part->is_hidden)));
     }
 }
 
@@ -265,6 +313,9 @@ static void open_arrival(const AssayIntake *intake, AssayArrival *arrival, Assay
     g_autofree char *label = assay_project_table_label(intake->project, table);
     g_auto(AssayFileChoices) choices = assay_preferences_dup_file(intake->preferences, label);
 
+    /* A copy has the choices worked in, and would have swapped columns swapped back. */
+    if (!arrival->has_new_choices && assay_preferences_is_copy(intake->preferences, arrival->part->path))
+        assay_file_choices_clear(&choices);
     if (!present || present->part != arrival->part)
         arrival->feed = assay_feed_open_as_before(arrival->part, intake->project, table, &choices, mark, progress);
     else
@@ -275,8 +326,9 @@ static void open_arrival(const AssayIntake *intake, AssayArrival *arrival, Assay
 /* Edits may add records, whose numbers follow the last, so the new feed has to be counted. */
 static bool has_same_records(AssayFeed *former, AssayFeed *feed, AssayProgress *progress) {
     return feed == former ||
-           (!feed->error && feed->source.header_row == former->source.header_row &&
-            assay_feed_count(feed, progress, NULL) && (!former->is_counted || former->n_records == feed->n_records));
+           (!feed->error && g_strcmp0(feed->stamp, former->stamp) == 0 &&
+            feed->source.header_row == former->source.header_row && assay_feed_count(feed, progress, NULL) &&
+            (!former->is_counted || former->n_records == feed->n_records));
 }
 
 void assay_intake_run(AssayIntake *intake, AssayProgress *progress) {

@@ -21,7 +21,7 @@ typedef struct {
     GHashTable *stamps;    /* of their files, by path */
     GArray *arrivals;      /* AssayArrival */
     GPtrArray *complaints; /* about paths that could not be read */
-    bool needs_routing;    /* some path gives no table any data, or two parts would go to one */
+    bool needs_routing;    /* a part may be meant for a table that it does not go to */
 } AssayIntake;
 
 AssayIntake *assay_intake_new(const AssayWorkspace *workspace);
@@ -32,8 +32,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AssayIntake, assay_intake_free)
 /* A file or a folder. */
 void assay_intake_add_path(AssayIntake *intake, const char *path);
 
-/* A file that is in the workspace already. Its parts go where they went. */
-void assay_intake_reload(AssayIntake *intake, const AssayWorkspace *workspace, const char *path);
+/* The files that have changed on disk. Their parts go where they went. */
+void assay_intake_reload(AssayIntake *intake, AssayWorkspace *workspace);
 
 /* Sends a part of the workspace to another table or, with NULL, to none. */
 void assay_intake_route(AssayIntake *intake, const AssayWorkspace *workspace, const AssayPart *part,

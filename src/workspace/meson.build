@@ -1,6 +1,7 @@
 library_sources += files(
   'block.c',
   'choices.c',
+  'copy-workbook.c',
   'copy.c',
   'edits.c',
   'feed.c',
@@ -8,10 +9,12 @@ library_sources += files(
   'intake.c',
   'loaded-data.c',
   'marks.c',
+  'pairing.c',
   'preferences.c',
   'row-order.c',
   'search.c',
   'sort.c',
+  'stamps.c',
   'table-data.c',
   'workspace.c',
 )

@@ -183,6 +183,16 @@ void assay_preferences_set_route(AssayPreferences *preferences, const AssayPart 
     put(preferences, "routes", key, json_string(table));
 }
 
+bool assay_preferences_is_copy(const AssayPreferences *preferences, const char *path) {
+    g_autofree char *name = g_filename_display_basename(path);
+    return json_is_true(look_up(preferences, "copies", name));
+}
+
+void assay_preferences_note_copy(AssayPreferences *preferences, const char *path) {
+    g_autofree char *name = g_filename_display_basename(path);
+    put(preferences, "copies", name, json_true());
+}
+
 const char *assay_preferences_get_parameter(const AssayPreferences *preferences, const char *name) {
     return get_text(preferences, "parameters", name);
 }

@@ -64,6 +64,10 @@ void assay_preferences_set_empty_on_purpose(AssayPreferences *preferences, const
 const char *assay_preferences_get_route(const AssayPreferences *preferences, const AssayPart *part);
 void assay_preferences_set_route(AssayPreferences *preferences, const AssayPart *part, const char *table);
 
+/* Whether Assay saved this file, as a copy with edits. */
+bool assay_preferences_is_copy(const AssayPreferences *preferences, const char *path);
+void assay_preferences_note_copy(AssayPreferences *preferences, const char *path);
+
 /* NULL stands for the default. */
 const char *assay_preferences_get_parameter(const AssayPreferences *preferences, const char *name);
 void assay_preferences_set_parameter(AssayPreferences *preferences, const char *name, const char *value);

@@ -1,7 +1,5 @@
 #include "workspace/workspace.h"
 
-#include <sys/stat.h>
-
 #include "base/error.h"
 #include "base/output.h"
 
@@ -22,7 +20,8 @@ struct AssayWorkspace {
     AssayPreferences *preferences;
     GHashTable *slots; /* by table id. A deleted table keeps its own, since that can be undone */
     GPtrArray *parts;
-    GHashTable *stamps; /* by path */
+    GHashTable *stamps; /* of the parts' files */
+    GHashTable *references;
 };
 
 static void drop_edits(Slot *slot) {
@@ -64,10 +63,12 @@ static Slot *slot_of(const AssayWorkspace *workspace, AssayId table) {
 AssayWorkspace *assay_workspace_new(const AssayProject *project) {
     AssayWorkspace *workspace = g_new(AssayWorkspace, 1);
 
-    *workspace = (AssayWorkspace){assay_project_ref(project), assay_preferences_load(project),
+    *workspace = (AssayWorkspace){assay_project_ref(project),
+                                  assay_preferences_load(project),
                                   g_hash_table_new_full(NULL, NULL, NULL, free_slot),
                                   g_ptr_array_new_with_free_func((GDestroyNotify)assay_part_unref),
-                                  g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+                                  assay_stamps_new(),
+                                  assay_stamps_new()};
     return workspace;
 }
 
@@ -75,6 +76,7 @@ void assay_workspace_free(AssayWorkspace *workspace) {
     g_hash_table_unref(workspace->slots);
     g_ptr_array_unref(workspace->parts);
     g_hash_table_unref(workspace->stamps);
+    g_hash_table_unref(workspace->references);
     assay_preferences_free(workspace->preferences);
     assay_project_unref(workspace->project);
     g_free(workspace);
@@ -200,26 +202,40 @@ void assay_workspace_add_parts(AssayWorkspace *workspace, const GPtrArray *parts
     }
 }
 
-char *assay_stamp_file(const char *path) {
-    struct stat file;
+void assay_workspace_set_references(AssayWorkspace *workspace, GHashTable *stamps) {
+    g_hash_table_unref(workspace->references);
+    workspace->references = stamps ? g_hash_table_ref(stamps) : assay_stamps_new();
+}
 
-    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
-        return g_strdup("");
-    return g_strdup_printf("%ju %jd %jd.%ld", (uintmax_t)file.st_ino, (intmax_t)file.st_size,
-                           (intmax_t)file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
+bool assay_workspace_is_outdated(const AssayWorkspace *workspace, AssayId table) {
+    const AssayFeed *feed = slot_of(workspace, table)->feed;
+
+    if (feed && feed->part)
+        return !assay_stamp_holds(g_hash_table_lookup(workspace->stamps, feed->part->path), feed->part->path);
+    return feed && feed->stamp && !assay_stamp_holds(feed->stamp, feed->source.path);
+}
+
+static void add_once(GPtrArray *paths, char *path) {
+    if (path && !g_ptr_array_find_with_equal_func(paths, path, g_str_equal, NULL))
+        g_ptr_array_add(paths, path);
 }
 
 GPtrArray *assay_workspace_list_files(const AssayWorkspace *workspace, bool if_changed) {
     GPtrArray *paths = g_ptr_array_new();
+    GHashTableIter references;
+    void *path = NULL;
+    void *stamp = NULL;
 
     for (guint t = 0; t < workspace->project->tables->len; t++) {
-        const AssayFeed *feed =
-            assay_workspace_get_file(workspace, assay_project_table(workspace->project, t)->item.id);
-        if (!feed || g_ptr_array_find_with_equal_func(paths, feed->part->path, g_str_equal, NULL))
-            continue;
-        g_autofree char *stamp = if_changed ? assay_stamp_file(feed->part->path) : NULL;
-        if (!stamp || g_strcmp0(stamp, g_hash_table_lookup(workspace->stamps, feed->part->path)) != 0)
-            g_ptr_array_add(paths, feed->part->path);
+        const AssayId id = assay_project_table(workspace->project, t)->item.id;
+        const AssayFeed *feed = slot_of(workspace, id)->feed;
+        if (feed && (!if_changed || assay_workspace_is_outdated(workspace, id)))
+            add_once(paths, feed->part ? feed->part->path : feed->source.path);
+    }
+    for (g_hash_table_iter_init(&references, workspace->references);
+         g_hash_table_iter_next(&references, &path, &stamp);) {
+        if (!if_changed || !assay_stamp_holds(stamp, path))
+            add_once(paths, path);
     }
     return paths;
 }

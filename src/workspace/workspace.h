@@ -3,6 +3,7 @@
 #pragma once
 
 #include "workspace/loaded-data.h"
+#include "workspace/stamps.h"
 
 typedef struct AssayWorkspace AssayWorkspace;
 
@@ -40,10 +41,13 @@ AssayFeed *assay_workspace_get_file(const AssayWorkspace *workspace, AssayId tab
  * file's assay_stamp_file() from before it was read. */
 void assay_workspace_add_parts(AssayWorkspace *workspace, const GPtrArray *parts, GHashTable *stamps);
 
-/* A text that is another once the file has changed. */
-char *assay_stamp_file(const char *path);
+/* What assay_stamp_references() gave before the latest check; NULL while one is under way. */
+void assay_workspace_set_references(AssayWorkspace *workspace, GHashTable *stamps);
 
-/* The paths of the files that feed tables: all, or those that have changed on disk. They are borrowed. */
+/* Whether the file that the table shows has changed on disk. */
+bool assay_workspace_is_outdated(const AssayWorkspace *workspace, AssayId table);
+
+/* The paths of the files that a verdict rests on: all, or those that have changed on disk. They are borrowed. */
 GPtrArray *assay_workspace_list_files(const AssayWorkspace *workspace, bool if_changed);
 
 /* Gives the table a file or, with NULL, takes it away. Edits stay only if the new feed has the same records. */

@@ -5,6 +5,7 @@
 #include "workspace/copy.h"
 #include "workspace/edits.h"
 #include "workspace/loading.h"
+#include "workspace/pairing.h"
 
 static AssayProject *new_project(const char *path) {
     AssayProject *project = test_project(
@@ -123,7 +124,8 @@ static void test_undo_and_unsaved_edits(void) {
     g_assert_true(assay_workspace_has_unsaved_edits(workspace, 0));
 
     g_autoptr(AssayIntake) intake = assay_intake_new(workspace);
-    assay_intake_reload(intake, workspace, data_at(workspace, 0)->feed->part->path);
+    test_write("sites.csv", "id\nAB\n");
+    assay_intake_reload(intake, workspace);
     assay_intake_run(intake, NULL);
     g_assert_true(assay_intake_drops_edits(intake, workspace));
 
@@ -163,11 +165,12 @@ static void test_a_copy_reads_the_same(void) {
     set_cell(workspace, 0, 2, 1, "2,5");
     g_assert_false(assay_workspace_check_output_path(workspace, "./sites.csv", NULL));
     for (size_t n_tables = 1; n_tables <= 2; n_tables++) {
-        g_autoptr(GPtrArray) tables = assay_workspace_list_for_copy(workspace);
-        g_autofree char *name = assay_copy_propose_name(tables);
+        g_autoptr(AssayCopy) copy = assay_copy_new(workspace);
+        g_autofree char *name = assay_copy_propose_name(copy, ".");
         g_assert_cmpstr(name, ==, n_tables == 1 ? "sites (edited).csv" : "Data (edited).zip");
-        g_assert_true(assay_copy_save(tables, name, NULL, NULL));
-        assay_workspace_note_copy(workspace, tables, name);
+        g_assert_true(assay_copy_save(copy, name, NULL, NULL));
+        g_assert_false(assay_copy_save(copy, "commas.xlsx", NULL, NULL));
+        assay_workspace_note_copy(workspace, copy, name);
         g_assert_false(assay_workspace_has_unsaved_edits(workspace, 0));
 
         g_autoptr(AssayWorkspace) reopened = assay_workspace_new(project);
@@ -215,6 +218,124 @@ static void test_edits_outlast_their_file(void) {
     assert_owned_string(list_findings(workspace), "");
 }
 
+static void pair(AssayWorkspace *workspace, size_t table, const AssayFileChoices *choices, char decimal_mark) {
+    g_autoptr(AssayIntake) intake = assay_intake_new(workspace);
+
+    assay_intake_reread(intake, data_at(workspace, table)->table, choices,
+                        (AssayRunChoices){.decimal_mark = decimal_mark}, NULL);
+    take_in(workspace, intake);
+}
+
+static void save_copy(AssayWorkspace *workspace, const char *path) {
+    g_autoptr(AssayCopy) copy = assay_copy_new(workspace);
+
+    g_assert_true(assay_copy_save(copy, path, NULL, NULL));
+    assay_workspace_note_copy(workspace, copy, path);
+}
+
+static void test_a_workbook_copy_reads_the_same(void) {
+    static const char sites[] =
+        "id,depth,note\n007,1.5,=x\nB,\"2,5\",_x000D_\nC,1.50, a \nD,12345678901234567,\nE,-0,\n"
+        "F,0.00000001,\nG,1e3,\nH,-12,,extra\n\"I\"i,1,\n";
+    g_autoptr(AssayProject) project = new_project(NULL);
+
+    for (const char *mark = ".,"; *mark; mark++) {
+        g_autoptr(AssayWorkspace) workspace = assay_workspace_new(project);
+        load(workspace, FILES("sites.csv", sites, "visits.csv", "site,day,who\n007,,\nB,1900-02-28,1\n"));
+        pair(workspace, 0, &(AssayFileChoices){0}, *mark);
+        set_cell(workspace, 0, 1, 0, "B");
+        set_cell(workspace, 1, 0, 1, "2026-05-26");
+        g_autofree char *shown = show(data_at(workspace, 0), NULL);
+        g_autofree char *findings = list_findings(workspace);
+        save_copy(workspace, "book (edited).xlsx");
+
+        g_assert_false(load(workspace, FILES("book (edited).xlsx", "")));
+        assert_rows(workspace, 0, shown);
+        assert_rows(workspace, 1, "007|2026-05-26|$B|1900-02-28|1$");
+        assert_owned_string(list_findings(workspace), findings);
+
+        g_autofree char *endless = g_strnfill(40000, 'x');
+        set_cell(workspace, 1, 0, 2, endless);
+        g_autoptr(AssayCopy) copy = assay_copy_new(workspace);
+        assert_owned_string(assay_copy_propose_name(copy, "."), "book (edited 2).xlsx");
+        g_assert_false(assay_copy_save(copy, "cut.xlsx", NULL, NULL));
+    }
+}
+
+static void test_swapped_columns_stay_put_in_a_copy(void) {
+    g_autoptr(AssayProject) project = new_project(NULL);
+    g_autoptr(AssayWorkspace) workspace = assay_workspace_new(project);
+    g_auto(AssayFileChoices) choices = {0};
+
+    load(workspace, FILES("sites.csv", "id,depth\n1,2\n"));
+    assay_pairs_set(&choices.columns, "id", "depth");
+    assay_pairs_set(&choices.columns, "depth", "id");
+    pair(workspace, 0, &choices, 0);
+    set_cell(workspace, 0, 0, 1, "3");
+    save_copy(workspace, "swapped.csv");
+    load(workspace, FILES("swapped.csv", ""));
+    assert_rows(workspace, 0, "2|3$");
+}
+
+static void test_edits_do_not_move_to_other_records(void) {
+    g_autoptr(AssayProject) project = new_project(NULL);
+    g_autoptr(AssayWorkspace) workspace = assay_workspace_new(project);
+
+    load(workspace, FILES("sites.csv", "id,depth\nA,1\n"));
+    set_cell(workspace, 0, 0, 1, "3");
+    test_write("sites.csv", "id,depth\nZ,22\n");
+    g_autoptr(AssayIntake) intake = assay_intake_new(workspace);
+    assay_intake_reread(intake, assay_project_table(project, 0), &(AssayFileChoices){0}, (AssayRunChoices){0}, NULL);
+    assay_intake_run(intake, NULL);
+    g_assert_true(assay_intake_drops_edits(intake, workspace));
+}
+
+static void test_other_names_for_fields(void) {
+    g_autoptr(AssayProject) project = new_project(NULL);
+    g_autoptr(AssayWorkspace) workspace = assay_workspace_new(project);
+
+    g_assert_false(load(workspace, FILES("list.csv", "Depht (m),I D,Remark\n1,A,x\n")));
+    g_auto(AssayFileChoices) choices = {.columns = assay_propose_pairs(data_at(workspace, 0))};
+    assert_owned_string(g_strjoinv("|", choices.columns.values), "I D|Depht (m)");
+
+    /* Once paired, any name tells the table. */
+    assay_pairs_set(&choices.columns, "id", "Remark");
+    pair(workspace, 0, &choices, 0);
+    assay_workspace_delete(workspace, table_at(workspace, 0), false);
+    g_assert_false(load(workspace, FILES("next.csv", "Depht (m),Remark\n2,y\n")));
+    assert_rows(workspace, 0, "y|2$");
+}
+
+static void test_references_change(void) {
+    g_autoptr(AssayProject) project =
+        test_project("`tables`: [{`name`: `a`, `source`: `codes.csv`, `fields`: [{`name`: `x`, `type`: `link`, "
+                     "`link`: {`project`: `other.assay`, `table`: `b`, `field`: `y`}}]}]");
+    g_autoptr(AssayWorkspace) workspace = assay_workspace_new(project);
+    const AssayTable *table = assay_project_table(project, 0);
+
+    test_write("codes.csv", "x\n1\n");
+    test_write("parents.csv", "y\n1\n");
+    test_write("other.assay", "{\"assay\": 1, \"tables\": [{\"name\": \"b\", \"source\": \"parents.csv\", "
+                              "\"fields\": [{\"name\": \"y\"}]}]}");
+    g_autoptr(AssayFeed) feed = assay_feed_open_prefilled(project, table);
+    g_autoptr(GHashTable) stamps = assay_stamp_references(project);
+    assay_workspace_offer_prefilled(workspace, table, feed);
+    assay_workspace_set_references(workspace, stamps);
+    g_assert_cmpuint(count_changed_files(workspace), ==, 0);
+    test_write("parents.csv", "y\n22\n");
+    test_write("other.assay", "{}");
+    test_write("codes.csv", "x\n33\n");
+    g_assert_cmpuint(count_changed_files(workspace), ==, 3);
+
+    /* Another check does not hide that the rows which show are old. */
+    assay_workspace_set_references(workspace, NULL);
+    g_assert_cmpuint(count_changed_files(workspace), ==, 1);
+    g_autoptr(AssayIntake) intake = assay_intake_new(workspace);
+    assay_intake_reload(intake, workspace);
+    take_in(workspace, intake);
+    g_assert_cmpuint(count_changed_files(workspace), ==, 0);
+}
+
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_autofree char *home = g_get_current_dir();
@@ -228,5 +349,10 @@ int main(int argc, char **argv) {
     g_test_add_func("/a-copy-reads-the-same", test_a_copy_reads_the_same);
     g_test_add_func("/prefilled-tables", test_prefilled_tables);
     g_test_add_func("/edits-outlast-their-file", test_edits_outlast_their_file);
+    g_test_add_func("/a-workbook-copy-reads-the-same", test_a_workbook_copy_reads_the_same);
+    g_test_add_func("/swapped-columns-stay-put-in-a-copy", test_swapped_columns_stay_put_in_a_copy);
+    g_test_add_func("/edits-do-not-move-to-other-records", test_edits_do_not_move_to_other_records);
+    g_test_add_func("/other-names-for-fields", test_other_names_for_fields);
+    g_test_add_func("/references-change", test_references_change);
     return test_run();
 }

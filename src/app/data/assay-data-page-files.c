@@ -85,15 +85,14 @@ void assay_data_receive(AssayWindow *window, const char *const *paths, AssayId t
 
 bool assay_data_reload(AssayWindow *window) {
     AssayDataPage *self = ASSAY_DATA_PAGE(assay_window_get_page(window, ASSAY_PAGE_DATA));
-    const AssayWorkspace *workspace = assay_data_page_workspace(self);
+    AssayWorkspace *workspace = assay_data_page_workspace(self);
     g_autoptr(GPtrArray) paths = assay_workspace_list_files(workspace, true);
 
     if (paths->len == 0)
         return false;
 
     AssayIntake *intake = assay_intake_new(workspace);
-    for (guint p = 0; p < paths->len; p++)
-        assay_intake_reload(intake, workspace, paths->pdata[p]);
+    assay_intake_reload(intake, workspace);
     assay_data_page_take_in(self, intake);
     return true;
 }

@@ -20,6 +20,7 @@ struct _AssayDataPage {
     GtkStack *stack;
     AdwStatusPage *status;
     GtkWidget *status_open;
+    GtkWidget *status_files;
     GtkWidget *status_type;
     GtkWidget *status_empty;
     GtkWidget *status_options;

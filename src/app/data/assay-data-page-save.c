@@ -3,14 +3,13 @@
 #include "app/assay-job.h"
 #include "app/data/assay-data-page-private.h"
 #include "base/error.h"
-#include "report/save.h"
 #include "workspace/copy.h"
 
 typedef struct {
     AssayProceedFunc proceed; /* may be NULL */
     void *data;
     GDestroyNotify free_data;
-    GPtrArray *tables;
+    AssayCopy *copy;
     char *path;
 } Saving;
 
@@ -19,7 +18,7 @@ static void clear_saving(void *box) {
 
     if (saving->free_data)
         saving->free_data(saving->data);
-    g_clear_pointer(&saving->tables, g_ptr_array_unref);
+    g_clear_pointer(&saving->copy, assay_copy_free);
     g_free(saving->path);
 }
 
@@ -34,7 +33,7 @@ static AssayId find_lone_table(const GPtrArray *tables) {
 static void *write_copy(void *input, AssayProgress *progress, GError **error) {
     const Saving *saving = input;
 
-    assay_copy_save(saving->tables, saving->path, progress, error);
+    assay_copy_save(saving->copy, saving->path, progress, error);
     return NULL;
 }
 
@@ -47,9 +46,9 @@ static void on_written(void *page, void *input, G_GNUC_UNUSED void *result, cons
         assay_tell(self, _("Could Not Save the Edits"), error->message);
         return;
     }
-    assay_workspace_note_copy(assay_data_page_workspace(self), saving->tables, saving->path);
+    assay_workspace_note_copy(assay_data_page_workspace(self), saving->copy, saving->path);
     assay_set_string(&self->copy_path, saving->path);
-    self->copy_table = assay_path_ends_in(saving->path, ".zip") ? 0 : find_lone_table(saving->tables);
+    self->copy_table = assay_copy_path_takes_several(saving->path) ? 0 : find_lone_table(saving->copy->tables);
     assay_data_page_update(self);
     assay_document_toast(self->document, _("Saved a copy with the edits as “%s”"), name);
     if (saving->proceed)
@@ -70,18 +69,19 @@ static void save_to(void *page, const char *const *paths, void *data) {
 }
 
 static void save(AssayDataPage *self, Saving *saving, bool asks_where) {
-    saving->tables = assay_workspace_list_for_copy(assay_data_page_workspace(self));
-    if (saving->tables->len == 0)
+    saving->copy = assay_copy_new(assay_data_page_workspace(self));
+    if (!saving->copy)
         return;
-    if (!asks_where && self->copy_path && (!self->copy_table || self->copy_table == find_lone_table(saving->tables))) {
+    if (!asks_where && self->copy_path &&
+        (!self->copy_table || self->copy_table == find_lone_table(saving->copy->tables))) {
         save_to(self, (const char *[]){self->copy_path}, saving);
         return;
     }
 
-    const AssayPart *part = ((const AssayTableData *)saving->tables->pdata[0])->feed->part;
-    g_autofree char *name = assay_copy_propose_name(saving->tables);
+    const AssayPart *part = ((const AssayTableData *)saving->copy->tables->pdata[0])->feed->part;
     g_autofree char *folder =
         part && !g_str_has_prefix(part->path, g_get_user_cache_dir()) ? g_path_get_dirname(part->path) : NULL;
+    g_autofree char *name = assay_copy_propose_name(saving->copy, folder);
     assay_choose_files(
         self,
         &(AssayFileRequest){GTK_FILE_CHOOSER_ACTION_SAVE, _("Save Edits to a Copy"), .name = name, .folder = folder},

@@ -6,13 +6,23 @@
 #include "engine/clean/inputs.h"
 #include "report/wording.h"
 
-enum { TICK_MS = 200 };
+enum { TICK_MS = 200, MOST_NAMES = 3 };
 
 static void show_status(AssayDataPage *self, const char *icon, const char *title, const char *text) {
     g_autofree char *markup = g_markup_escape_text(text, -1);
 
     g_object_set(self->status, "icon-name", icon, "title", title, "description", markup, NULL);
     gtk_stack_set_visible_child(self->stack, GTK_WIDGET(self->status));
+}
+
+static bool has_spare_parts(const AssayWorkspace *workspace) {
+    const GPtrArray *parts = assay_workspace_get_parts(workspace);
+
+    for (guint p = 0; p < parts->len; p++) {
+        if (!assay_workspace_table_of(workspace, parts->pdata[p]))
+            return true;
+    }
+    return false;
 }
 
 static void show_body(AssayDataPage *self, const AssayTable *table, const AssayTableData *data) {
@@ -23,6 +33,7 @@ static void show_body(AssayDataPage *self, const AssayTable *table, const AssayT
     const char *reason = data && data->feed->error ? data->feed->error->message : NULL;
 
     gtk_widget_set_visible(self->status_open, is_blank);
+    gtk_widget_set_visible(self->status_files, is_blank && has_spare_parts(workspace));
     gtk_widget_set_visible(self->status_type, is_blank && !table->read_only && !table->fixed_rows);
     gtk_widget_set_visible(self->status_empty, is_blank);
     gtk_widget_set_visible(self->status_options, reason && data->feed->kind == ASSAY_FEED_FILE);
@@ -114,6 +125,21 @@ static void set_banner(AssayDataPage *self, const char *text, const char *button
     gtk_actionable_set_action_name(GTK_ACTIONABLE(self->banner_button), action);
 }
 
+static char *describe_missing_columns(const AssayTableData *data) {
+    g_autoptr(GString) names = g_string_new(NULL);
+    guint count = 0;
+
+    for (guint f = 0; f < data->table->fields->len && count <= MOST_NAMES; f++) {
+        const AssayDataColumn *column = assay_table_data_column(data, f);
+        if (column->column < 0)
+            g_string_append_printf(names, count > 0 ? ", %s" : "%s", count < MOST_NAMES ? column->name : "…");
+        count += column->column < 0;
+    }
+    return g_strdup_printf(ngettext("No column feeds the field %s. It may have another name in the file.",
+                                    "No column feeds the fields %s. They may have other names in the file.", count),
+                           names->str);
+}
+
 static void show_banner(AssayDataPage *self, const AssayTableData *data) {
     const AssayWorkspace *workspace = assay_data_page_workspace(self);
     const GError *error = assay_session_get_error(self->session);
@@ -137,8 +163,8 @@ static void show_banner(AssayDataPage *self, const AssayTableData *data) {
         text = g_strdup_printf(_("Only a sample is checked: the first %s of each file."), count);
         set_banner(self, text, _("Reading _Options…"), "win.reading-options");
     } else if (has_file && !data->feed->error && assay_table_data_lacks_columns(data)) {
-        set_banner(self, _("Some fields have no column, and some columns feed no field."), _("_Pair Them…"),
-                   "win.reading-options");
+        text = describe_missing_columns(data);
+        set_banner(self, text, _("_Pair Columns…"), "win.reading-options");
     } else {
         set_banner(self, NULL, "", NULL);
     }

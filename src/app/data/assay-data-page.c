@@ -252,6 +252,7 @@ static void assay_data_page_class_init(AssayDataPageClass *klass) {
     gtk_widget_class_bind_template_child(widget_class, AssayDataPage, stack);
     gtk_widget_class_bind_template_child(widget_class, AssayDataPage, status);
     gtk_widget_class_bind_template_child(widget_class, AssayDataPage, status_open);
+    gtk_widget_class_bind_template_child(widget_class, AssayDataPage, status_files);
     gtk_widget_class_bind_template_child(widget_class, AssayDataPage, status_type);
     gtk_widget_class_bind_template_child(widget_class, AssayDataPage, status_empty);
     gtk_widget_class_bind_template_child(widget_class, AssayDataPage, status_options);
@@ -309,6 +310,9 @@ void assay_data_attach(AssayWindow *window) {
     g_signal_connect_swapped(self->document, "opened", G_CALLBACK(on_opened), self);
     g_signal_connect_swapped(self->document, "table-selected", G_CALLBACK(on_table_selected), self);
     g_signal_connect_object(self->document, "settle", G_CALLBACK(assay_table_view_settle), self->view,
+                            G_CONNECT_SWAPPED);
+    /* No monitor hears of a change on another computer, or behind a symbolic link. */
+    g_signal_connect_object(window, "notify::is-active", G_CALLBACK(assay_session_look_at_files), self->session,
                             G_CONNECT_SWAPPED);
     g_signal_connect(self, "map", G_CALLBACK(assay_data_page_update), NULL);
 }

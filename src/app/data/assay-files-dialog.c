@@ -48,9 +48,9 @@ static void on_selected(AdwComboRow *row, G_GNUC_UNUSED GParamSpec *spec, const 
 static GtkWidget *new_row(Dialog *dialog, const AssayPart *part, GtkStringList *names) {
     const AssayWorkspace *workspace = assay_data_page_workspace(dialog->page);
     const AssayTable *table = assay_workspace_table_of(workspace, part);
-    g_autofree char *name = assay_part_dup_short_name(part);
+    g_autofree char *name = part->file_title ? g_strdup(part->title) : assay_part_dup_short_name(part);
     g_autofree char *reading = table ? assay_feed_describe(assay_workspace_get_file(workspace, table->item.id)) : NULL;
-    AdwComboRow *row = assay_combo_row_new(name, table ? reading : _("Not checked"), names);
+    AdwComboRow *row = assay_combo_row_new(name, part->is_hidden ? _("Hidden sheet") : reading, names);
 
     for (guint t = 1; table && t < dialog->tables->len; t++) {
         if (g_array_index(dialog->tables, AssayId, t) == table->item.id)
@@ -62,6 +62,26 @@ static GtkWidget *new_row(Dialog *dialog, const AssayPart *part, GtkStringList *
     return GTK_WIDGET(row);
 }
 
+/* A workbook's sheets stand under its name. */
+static void add_rows(Dialog *dialog, AdwPreferencesPage *content, GtkStringList *names) {
+    const AssayWorkspace *workspace = assay_data_page_workspace(dialog->page);
+    const GPtrArray *parts = assay_workspace_get_parts(workspace);
+    AdwPreferencesGroup *group = NULL;
+
+    for (guint p = 0; p < parts->len; p++) {
+        const AssayPart *part = parts->pdata[p];
+        if (p >= MOST_ROWS && !assay_workspace_table_of(workspace, part))
+            continue;
+
+        g_autofree char *title = g_markup_escape_text(part->file_title ? part->file_name : _("Files"), -1);
+        if (!group || !g_str_equal(adw_preferences_group_get_title(group), title)) {
+            group = g_object_new(ADW_TYPE_PREFERENCES_GROUP, "title", title, NULL);
+            adw_preferences_page_add(content, group);
+        }
+        adw_preferences_group_add(group, new_row(dialog, part, names));
+    }
+}
+
 void assay_present_files_dialog(AssayDataPage *page) {
     const AssayWorkspace *workspace = assay_data_page_workspace(page);
     const AssayProject *project = assay_workspace_get_project(workspace);
@@ -71,7 +91,7 @@ void assay_present_files_dialog(AssayDataPage *page) {
     AdwPreferencesGroup *group = g_object_new(
         ADW_TYPE_PREFERENCES_GROUP, "description",
         parts->len > MOST_ROWS ? _("Not all files and sheets are listed. Open any other with “Into This Table”.")
-                               : _("Choose the table for each file or sheet. Assay remembers this for the next time."),
+                               : _("Only what goes to a table is checked. Assay remembers your choices."),
         NULL);
     Dialog *dialog = g_new(Dialog, 1);
 
@@ -84,13 +104,10 @@ void assay_present_files_dialog(AssayDataPage *page) {
         gtk_string_list_take(names, assay_project_table_label(project, table));
         g_array_append_val(dialog->tables, table->item.id);
     }
-    for (guint p = 0; p < parts->len; p++) {
-        if (p < MOST_ROWS || assay_workspace_table_of(workspace, parts->pdata[p]))
-            adw_preferences_group_add(group, new_row(dialog, parts->pdata[p], names));
-    }
     adw_preferences_page_add(content, group);
+    add_rows(dialog, content, names);
     dialog->window =
         assay_apply_dialog_new(_("Files and Tables"), GTK_WIDGET(content), G_CALLBACK(apply), dialog, free_dialog);
-    gtk_window_set_default_size(GTK_WINDOW(dialog->window), 640, (int)MIN(160 + 58 * parts->len, 560));
+    gtk_window_set_default_size(GTK_WINDOW(dialog->window), 640, (int)MIN(200 + 56 * parts->len, 560));
     assay_present_dialog(dialog->window, page);
 }

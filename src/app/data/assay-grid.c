@@ -115,7 +115,8 @@ static void fit_columns(AssayGrid *self) {
     g_array_set_size(self->edges, self->data->columns->len + 1);
     for (size_t c = 0; c < self->data->columns->len; c++) {
         const AssayDataColumn *column = assay_table_data_column(self->data, c);
-        const int heading = measure_text(self, layout, c, column->name) * 11 / 10 + ASSAY_GRID_ICON / 2;
+        const int heading = measure_text(self, layout, c, column->name) * 11 / 10 +
+                            (column->column < 0 ? ASSAY_GRID_ICON : 0) + ASSAY_GRID_ICON / 2;
         const int cells = (self->block ? measure_cells(self, layout, c) : 0) +
                           (assay_field_has_choices(column->field) ? ASSAY_GRID_ICON : self->digit_width);
         const int least = (has_sample ? WIDEST_FIT / 6 : WIDEST_FIT / 3) * self->digit_width;

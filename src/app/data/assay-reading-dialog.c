@@ -7,6 +7,7 @@
 #include "app/data/assay-grid.h"
 #include "base/error.h"
 #include "engine/hints.h"
+#include "workspace/pairing.h"
 
 enum { FIELDS_AT_A_TIME = 30, BY_NAME = 0, NO_COLUMN, FIRST_COLUMN };
 
@@ -20,6 +21,7 @@ typedef struct {
     AssayTableData *data; /* as previewed */
     AssayFileChoices choices;
     guint n_fields_shown;
+    AssayPairs proposed; /* and among the choices from the start */
     AssayJob *opening;
 } Dialog;
 
@@ -34,6 +36,7 @@ static void free_dialog(void *data) {
     g_object_unref(dialog->widgets);
     assay_table_data_unref(dialog->data);
     assay_file_choices_clear(&dialog->choices);
+    assay_take_pairs(&dialog->proposed, (AssayPairs){0});
     g_free(dialog);
 }
 
@@ -95,7 +98,9 @@ static void on_column_chosen(AdwComboRow *row, G_GNUC_UNUSED GParamSpec *spec, D
 
 static GtkWidget *new_field_row(Dialog *dialog, const AssayDataColumn *column, GtkStringList *items) {
     const char *chosen = assay_pairs_get(dialog->choices.columns, column->name);
-    AdwComboRow *row = assay_combo_row_new(column->name, column->column < 0 ? _("No column feeds it") : NULL, items);
+    const bool is_proposed = chosen && g_strcmp0(chosen, assay_pairs_get(dialog->proposed, column->name)) == 0;
+    const char *remark = column->column < 0 ? _("No column feeds it") : is_proposed ? _("Proposed") : NULL;
+    AdwComboRow *row = assay_combo_row_new(column->name, remark, items);
     guint place = 0;
 
     if (chosen && !*chosen)
@@ -107,7 +112,7 @@ static GtkWidget *new_field_row(Dialog *dialog, const AssayDataColumn *column, G
     return GTK_WIDGET(row);
 }
 
-/* Fields that lack a column come first. */
+/* Fields that lack a column, or have one proposed, come first. */
 static void list_fields(Dialog *dialog) {
     const AssayTableData *data = dialog->data;
     g_autoptr(GtkStringList) items = gtk_string_list_new((const char *[]){_("By Name"), _("None"), NULL});
@@ -121,7 +126,7 @@ static void list_fields(Dialog *dialog) {
     for (int pass = 0; pass < 2; pass++) {
         for (guint f = 0; f < data->table->fields->len && n_shown < dialog->n_fields_shown; f++) {
             const AssayDataColumn *column = assay_table_data_column(data, f);
-            if ((column->column < 0) == (pass == 0) && ++n_shown)
+            if ((column->column < 0 || assay_pairs_get(dialog->proposed, column->name)) == (pass == 0) && ++n_shown)
                 gtk_list_box_append(list, new_field_row(dialog, column, items));
         }
     }
@@ -211,6 +216,14 @@ static void fill_in(Dialog *dialog, AssayRunChoices run) {
     gtk_widget_set_visible(get(dialog, "header"), feed->source.header_row > 0 || feed->error);
 }
 
+static void propose_pairs(Dialog *dialog) {
+    dialog->proposed = assay_propose_pairs(dialog->data);
+    for (size_t p = 0; p < assay_strv_length(dialog->proposed.keys); p++)
+        assay_pairs_set(&dialog->choices.columns, dialog->proposed.keys[p], dialog->proposed.values[p]);
+    if (assay_table_data_lacks_columns(dialog->data))
+        gtk_box_reorder_child_after(get(dialog, "groups"), get(dialog, "columns"), NULL);
+}
+
 void assay_present_reading_dialog(AssayDataPage *page) {
     static const char *const rereading[] = {"separator", "encoding", "decimal_mark"};
     const AssayTableData *data = assay_data_page_get_data(page);
@@ -226,6 +239,7 @@ void assay_present_reading_dialog(AssayDataPage *page) {
     dialog->window =
         assay_apply_dialog_new(_("Reading Options"), get(dialog, "content"), G_CALLBACK(apply), dialog, free_dialog);
     fill_in(dialog, assay_preferences_get_run(preferences));
+    propose_pairs(dialog);
     preview(dialog, data->feed);
     list_fields(dialog);
     for (size_t r = 0; r < G_N_ELEMENTS(rereading); r++)

@@ -37,6 +37,7 @@ typedef struct {
     AssayProject *project;
     AssayLoadedData *loaded;
     const AssayTable *table;
+    GHashTable *references; /* stamped by a check */
 } Task;
 
 static Task *new_task(AssaySession *self, const AssayTable *table) {
@@ -50,6 +51,7 @@ static void free_task(void *data) {
 
     assay_project_unref(task->project);
     assay_loaded_data_unref(task->loaded);
+    g_clear_pointer(&task->references, g_hash_table_unref);
     g_free(task);
 }
 
@@ -77,7 +79,9 @@ static void end_check(AssaySession *self, AssayCheckState state) {
 }
 
 static void *check(void *input, AssayProgress *progress, GError **error) {
-    const Task *task = input;
+    Task *task = input;
+
+    task->references = assay_stamp_references(task->project);
     return assay_loaded_data_check(task->loaded, task->project, progress, error);
 }
 
@@ -90,6 +94,21 @@ static void forget_results(AssaySession *self) {
 static bool has_changed_files(AssaySession *self) {
     g_autoptr(GPtrArray) paths = assay_workspace_list_files(self->workspace, true);
     return paths->len > 0;
+}
+
+static void monitor_files(AssaySession *self) {
+    g_autoptr(GPtrArray) paths = assay_workspace_list_files(self->workspace, false);
+
+    for (guint p = 0; p < paths->len; p++) {
+        if (g_hash_table_contains(self->monitors, paths->pdata[p]))
+            continue;
+        g_autoptr(GFile) file = g_file_new_for_path(paths->pdata[p]);
+        GFileMonitor *monitor = g_file_monitor_file(file, G_FILE_MONITOR_NONE, NULL, NULL);
+        if (!monitor)
+            continue;
+        g_signal_connect_object(monitor, "changed", G_CALLBACK(assay_session_look_at_files), self, G_CONNECT_SWAPPED);
+        g_hash_table_insert(self->monitors, g_strdup(paths->pdata[p]), monitor);
+    }
 }
 
 /* Where no table is mandatory, no data at all pass the rules; but that is nothing to call ready. */
@@ -114,6 +133,8 @@ static void on_checked(void *session, void *input, void *results, const GError *
     self->results = results ? assay_results_ref(results) : NULL;
     self->checked = assay_loaded_data_ref(((const Task *)input)->loaded);
     self->error = error ? g_error_copy(error) : NULL;
+    assay_workspace_set_references(self->workspace, ((const Task *)input)->references);
+    monitor_files(self);
     end_check(self, has_changed_files(self)           ? ASSAY_CHECK_OUTDATED
                     : error                           ? ASSAY_CHECK_FAILED
                     : !results || is_vacuous(results) ? ASSAY_CHECK_NOT_STARTED
@@ -127,6 +148,7 @@ static void start_check(AssaySession *self, bool was_asked) {
     self->has_begun = true;
     self->is_due = false;
     self->was_asked = was_asked;
+    assay_workspace_set_references(self->workspace, NULL);
     assay_job_abandon(&self->counting);
     assay_job_start(&self->checking, self, &kind, new_task(self, NULL));
     set_state(self, ASSAY_CHECK_RUNNING);
@@ -147,21 +169,6 @@ void assay_session_cancel(AssaySession *self) {
 void assay_session_look_at_files(AssaySession *self) {
     if (self->state != ASSAY_CHECK_OUTDATED && has_changed_files(self))
         end_check(self, ASSAY_CHECK_OUTDATED);
-}
-
-static void monitor_files(AssaySession *self) {
-    g_autoptr(GPtrArray) paths = assay_workspace_list_files(self->workspace, false);
-
-    for (guint p = 0; p < paths->len; p++) {
-        if (g_hash_table_contains(self->monitors, paths->pdata[p]))
-            continue;
-        g_autoptr(GFile) file = g_file_new_for_path(paths->pdata[p]);
-        GFileMonitor *monitor = g_file_monitor_file(file, G_FILE_MONITOR_NONE, NULL, NULL);
-        if (!monitor)
-            continue;
-        g_signal_connect_object(monitor, "changed", G_CALLBACK(assay_session_look_at_files), self, G_CONNECT_SWAPPED);
-        g_hash_table_insert(self->monitors, g_strdup(paths->pdata[p]), monitor);
-    }
 }
 
 static void *detach(void *feed, AssayProgress *progress, GError **error) {
