@@ -67,3 +67,24 @@ bool assay_json_to_decimal(const json_t *value, AssayDecimal *number) {
         print_leaf(text, value);
     return assay_decimal_parse(assay_text_of_buffer(text), '.', number) && number->lost_digits == 0;
 }
+
+GStrv assay_json_texts(const json_t *list) {
+    GStrv texts = g_new0(char *, json_array_size(list) + 1);
+    size_t count = 0;
+
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        if (json_is_string(json_array_get(list, i)))
+            texts[count++] = g_strdup(json_string_value(json_array_get(list, i)));
+    }
+    if (count == 0)
+        g_clear_pointer(&texts, g_free);
+    return texts;
+}
+
+json_t *assay_json_of_texts(GStrv texts) {
+    json_t *list = json_array();
+
+    for (; texts && *texts; texts++)
+        json_array_append_new(list, json_string(*texts));
+    return list;
+}

@@ -7,6 +7,7 @@ library_sources += files(
   'interval.c',
   'isa.c',
   'json.c',
+  'name-index.c',
   'names.c',
   'output.c',
   'text.c',

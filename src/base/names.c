@@ -29,13 +29,13 @@ bool assay_names_equal(const char *a, const char *b) {
     if (!a || !b)
         return a == b;
 
-    /* Most pairs differ at an ASCII letter or digit, which settles it without building keys. */
+    /* Most pairs differ at an ASCII letter or digit, or one ends there, which settles it without building keys. */
     size_t i = 0;
     while (a[i] && (a[i] == b[i] || lower(a[i]) == lower(b[i])))
         i++;
     if (a[i] == b[i])
         return true;
-    if (!assay_byte_may_be_space(a[i]) && !assay_byte_may_be_space(b[i]))
+    if ((!a[i] || !assay_byte_may_be_space(a[i])) && (!b[i] || !assay_byte_may_be_space(b[i])))
         return false;
 
     g_autofree char *key_a = assay_name_key(assay_text(a));

@@ -33,3 +33,7 @@ bool assay_find_placeholder(const char *text, size_t *start, size_t *end);
 
 /* The name inside a span that assay_find_placeholder() gave. */
 char *assay_placeholder_name(const char *text, size_t start, size_t end);
+
+static inline bool assay_has_placeholder(const char *text) {
+    return assay_find_placeholder(text, &(size_t){0}, &(size_t){0});
+}

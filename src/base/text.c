@@ -111,6 +111,15 @@ bool assay_text_next_item(AssayText *list, AssayText *item) {
     return false;
 }
 
+GStrv assay_text_split_items(AssayText list) {
+    GPtrArray *items = g_ptr_array_new();
+
+    for (AssayText item; assay_text_next_item(&list, &item);)
+        g_ptr_array_add(items, assay_text_dup(item));
+    g_ptr_array_add(items, NULL);
+    return (GStrv)g_ptr_array_free(items, FALSE);
+}
+
 char *assay_text_excerpt(AssayText text, size_t max_characters) {
     const size_t end = assay_text_offset_of(text, max_characters);
     g_autofree char *valid = g_utf8_make_valid(text.data, (gssize)end);

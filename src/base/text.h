@@ -63,6 +63,11 @@ AssayText assay_text_trim_start(AssayText text);
 AssayText assay_text_trim_end(AssayText text);
 AssayText assay_text_trim(AssayText text);
 
+/* NULL is blank too. */
+static inline bool assay_is_blank(const char *string) {
+    return assay_text_trim_start(assay_text(string)).length == 0;
+}
+
 /* Removes only ASCII spaces and control characters, as Java does. */
 AssayText assay_text_trim_ascii(AssayText text);
 
@@ -75,6 +80,7 @@ AssayText assay_text_change_case(AssayText text, AssayCase wanted, AssayArena *a
 
 /* Takes the next item off a list such as "a; b", trimmed. Empty items are passed over. */
 bool assay_text_next_item(AssayText *list, AssayText *item);
+GStrv assay_text_split_items(AssayText list);
 
 /* The text on one line, cut to a length and free of control characters, to quote in a message. */
 char *assay_text_excerpt(AssayText text, size_t max_characters);

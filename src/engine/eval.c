@@ -1,6 +1,8 @@
 /* Sharing, and the nodes that decide which of their arguments to compute. */
 #include "engine/eval.h"
 
+static AssayVector *evaluate(AssayEval *eval, const AssayNode *node, const AssayMask *needed);
+
 static AssayVector *new_boolean(const AssayEval *eval) {
     return assay_vector_new(eval->arena, ASSAY_TYPE_BOOLEAN, eval->frame->n_rows);
 }
@@ -12,7 +14,7 @@ static AssayVector *eval_and_or(AssayEval *eval, const AssayNode *node, const As
     AssayMask bad = {0};
 
     for (size_t i = 0; i < node->n_args && assay_mask_any(&open); i++) {
-        const AssayVector *arg = assay_eval(eval, node->args[i], &open);
+        const AssayVector *arg = evaluate(eval, node->args[i], &open);
         if (!arg)
             return NULL;
         for (size_t w = 0; w < ASSAY_MASK_WORDS; w++) {
@@ -34,7 +36,7 @@ static AssayVector *eval_and_or(AssayEval *eval, const AssayNode *node, const As
 /* Takes these rows of the result from an argument. */
 static const AssayVector *take_rows(AssayEval *eval, const AssayNode *node, const AssayMask *rows,
                                     AssayVectorBuilder *builder) {
-    const AssayVector *from = assay_eval(eval, node, rows);
+    const AssayVector *from = evaluate(eval, node, rows);
     if (!from)
         return NULL;
 
@@ -61,7 +63,7 @@ static AssayVector *eval_case(AssayEval *eval, const AssayNode *node, const Assa
 
     assay_vector_builder_init(&builder, eval->arena, node->type, eval->frame->n_rows);
     for (size_t i = 0; i + 1 < node->n_args; i += 2) {
-        const AssayVector *condition = assay_eval(eval, node->args[i], &open);
+        const AssayVector *condition = evaluate(eval, node->args[i], &open);
         AssayMask chosen;
         if (!condition)
             return NULL;
@@ -137,13 +139,13 @@ static AssayVector *compute(AssayEval *eval, const AssayNode *node, const AssayM
     const size_t n_args = node->op == ASSAY_OP_IN ? 1 : node->n_args; /* its list is prepared */
     AssayVector **args = ASSAY_ARENA_NEW(eval->arena, AssayVector *, n_args);
     for (size_t i = 0; i < n_args; i++) {
-        if (!(args[i] = assay_eval(eval, node->args[i], needed)))
+        if (!(args[i] = evaluate(eval, node->args[i], needed)))
             return NULL;
     }
     return assay_eval_call(eval, node, args, needed);
 }
 
-AssayVector *assay_eval(AssayEval *eval, const AssayNode *node, const AssayMask *needed) {
+static AssayVector *evaluate(AssayEval *eval, const AssayNode *node, const AssayMask *needed) {
     AssayFrame *frame = eval->frame;
     const AssayPreparedNode *prepared = prepared_of(eval, node);
 
@@ -161,7 +163,7 @@ AssayVector *assay_eval(AssayEval *eval, const AssayNode *node, const AssayMask 
 }
 
 AssayVector *assay_eval_exactly(AssayEval *eval, const AssayNode *node, const AssayMask *needed) {
-    AssayVector *vector = assay_eval(eval, node, needed);
+    AssayVector *vector = evaluate(eval, node, needed);
     if (!vector)
         return NULL;
 
@@ -186,7 +188,7 @@ bool assay_eval_keep(AssayEval *eval, const AssayNode *node, bool wanted, AssayM
     if (!assay_mask_any(rows))
         return true;
 
-    const AssayVector *result = assay_eval(eval, node, rows);
+    const AssayVector *result = evaluate(eval, node, rows);
     for (size_t w = 0; result && w < ASSAY_MASK_WORDS; w++)
         rows->words[w] &= result->valid.words[w] & (wanted ? result->truth.words[w] : ~result->truth.words[w]);
     return result != NULL;

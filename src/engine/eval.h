@@ -13,10 +13,9 @@ struct AssayEval {
     size_t fault_row;
 };
 
-/* The result holds for the `needed` rows, and says nothing of the others. AND, OR, CASE and COALESCE
+/* A result holds for the `needed` rows, and says nothing of the others. AND, OR, CASE and COALESCE
  * go from left to right and need an argument only where it matters, so a fault counts only there.
- * NULL on a fault. */
-AssayVector *assay_eval(AssayEval *eval, const AssayNode *node, const AssayMask *needed);
+ * NULL or false on a fault. */
 
 /* For a value that is kept or serves as a key, where a number with too many digits is a fault as well. */
 AssayVector *assay_eval_exactly(AssayEval *eval, const AssayNode *node, const AssayMask *needed);

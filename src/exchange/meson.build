@@ -1,5 +1,18 @@
-library_sources += files('fields.c', 'losses.c')
+library_sources += files('conditions.c', 'formats.c', 'losses.c')
 
-foreach part : ['copy', 'export', 'frictionless', 'import', 'integrations', 'net', 'reportnet', 'script', 'suggest']
+foreach part : [
+  'copy',
+  'ddl',
+  'export',
+  'frictionless',
+  'import',
+  'integrations',
+  'net',
+  'reportnet',
+  'script',
+  'suggest',
+  'suite',
+  'template',
+]
   subdir(part)
 endforeach

@@ -31,12 +31,6 @@ static bool report_missing(const AssayChecker *checker, AssaySpan span, const ch
     return ASSAY_PROBLEM(checker->problem, span, "%s", message);
 }
 
-static bool has_placeholder(const AssayExpr *string) {
-    size_t start = 0;
-    size_t end = 0;
-    return assay_find_placeholder(string->text, &start, &end);
-}
-
 static bool check_placeholders(const AssayChecker *checker, const AssayExpr *string) {
     for (size_t start = 0, end = 0, place = 0; assay_find_placeholder(string->text, &start, &end); start = end) {
         g_autofree char *name = assay_placeholder_name(string->text, start, end);
@@ -84,7 +78,7 @@ bool assay_check_want(const AssayChecker *checker, AssayExpr *expr, AssayType wa
 
     expr->wanted = wanted;
     if (expr->kind == ASSAY_EXPR_STRING)
-        return has_placeholder(expr) || assay_value_parse_literal(wanted, assay_text(expr->text), &value) ||
+        return assay_has_placeholder(expr->text) || assay_value_parse_literal(wanted, assay_text(expr->text), &value) ||
                report_mismatch(checker, expr, wanted);
     return expr->type == wanted || expr->type == ASSAY_TYPE_UNKNOWN ||
            (expr->type == ASSAY_TYPE_TEXT && is_sql(checker)) ||
@@ -236,7 +230,7 @@ static bool check_pattern(const AssayChecker *checker, const AssayExpr *expr) {
 
     if (escape && (escape->kind != ASSAY_EXPR_STRING || strlen(escape->text) != 1))
         return ASSAY_PROBLEM(checker->problem, escape->span, _("ESCAPE takes one ASCII character in quotes."));
-    if (source->kind != ASSAY_EXPR_STRING || has_placeholder(source))
+    if (source->kind != ASSAY_EXPR_STRING || assay_has_placeholder(source->text))
         return true;
     return assay_pattern_check(assay_function(expr->op)->pattern, assay_text(source->text),
                                *(escape ? escape->text : "\\"), &error) ||
@@ -253,7 +247,7 @@ static bool check_options(const AssayChecker *checker, const AssayExpr *expr) {
             ? 0
             : SIZE_MAX;
     if (position >= expr->n_args || expr->args[position]->kind != ASSAY_EXPR_STRING ||
-        has_placeholder(expr->args[position]))
+        assay_has_placeholder(expr->args[position]->text))
         return true;
 
     const AssayExpr *option = expr->args[position];

@@ -92,7 +92,9 @@ static bool find_symbol(const AssaySymbol *symbols, size_t count, const char *na
 }
 
 bool assay_scope_find_field(const AssayScope *scope, const char *name, size_t *field) {
-    if (find_symbol(scope->fields, scope->n_fields, name, field))
+    if ((assay_name_index_find(scope->index, scope->n_fields, name, field) &&
+         assay_names_equal(scope->fields[*field].name, name)) ||
+        find_symbol(scope->fields, scope->n_fields, name, field))
         return true;
     for (const char *dot = strchr(name, '.'); dot; dot = strchr(dot + 1, '.')) {
         g_autofree char *qualifier = g_strndup(name, (size_t)(dot - name));

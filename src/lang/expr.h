@@ -2,6 +2,7 @@
  * and lowered into a program (program.h) to be computed. */
 #pragma once
 
+#include "base/name-index.h"
 #include "lang/functions.h"
 #include "lang/problem.h"
 
@@ -63,8 +64,13 @@ typedef struct {
     size_t n_fields;
     const AssaySymbol *parameters;
     size_t n_parameters;
-    bool sees_ill_typed; /* as the profile says */
+    bool sees_ill_typed;         /* as the profile says */
+    const AssayNameIndex *index; /* of the fields; may be NULL */
 } AssayScope;
+
+static inline bool assay_expr_is_call(const AssayExpr *expr, AssayOp op) {
+    return expr->kind == ASSAY_EXPR_CALL && expr->op == op;
+}
 
 AssayExpr *assay_expr_new_leaf(AssayExprKind kind, const char *text);
 AssayExpr *assay_expr_new_call(AssayOp op);

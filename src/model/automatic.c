@@ -2,17 +2,11 @@
 
 #include "base/names.h"
 
-static bool has_key(const AssayTable *table) {
-    for (guint f = 0; f < table->fields->len; f++) {
-        if (assay_table_field(table, f)->pk)
-            return true;
-    }
-    return false;
-}
-
 bool assay_schema_makes_rule(const AssayTable *table, const AssayField *field, AssayRuleKind kind) {
-    if (!field)
-        return kind == ASSAY_RULE_KEY ? has_key(table) : kind == ASSAY_RULE_MANDATORY && table->mandatory;
+    if (!field) {
+        g_auto(GStrv) key = kind == ASSAY_RULE_KEY ? assay_table_key_names(table) : NULL;
+        return key || (kind == ASSAY_RULE_MANDATORY && table->mandatory);
+    }
 
     switch (kind) {
     case ASSAY_RULE_REQUIRED:
@@ -92,6 +86,8 @@ static void derive_codes(AssayProject *draft) {
 }
 
 void assay_project_sync_rules(AssayProject *draft, AssayStaleRules stale) {
+    assay_draft_index_names(draft);
+
     g_autoptr(GHashTable) entries = index_entries(draft);
     g_autoptr(GHashTable) placed = g_hash_table_new(NULL, NULL);
     GPtrArray *rules = assay_items_new();

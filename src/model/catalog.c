@@ -43,6 +43,19 @@ AssayCatalog *assay_catalog_new(const AssayProject *project, AssayReferences *re
     return &own->catalog;
 }
 
+AssayCatalog *assay_catalog_new_lowered(const AssayProject *project) {
+    Catalog *own = (Catalog *)assay_catalog_new(project, NULL);
+
+    for (size_t t = 0; t < own->catalog.n_tables; t++) {
+        AssaySymbol *fields = (AssaySymbol *)own->catalog.tables[t].fields;
+        for (size_t f = 0; f < own->catalog.tables[t].n_fields; f++) {
+            const AssayText lowered = assay_text_change_case(assay_text(fields[f].name), ASSAY_CASE_LOWER, &own->arena);
+            fields[f].name = assay_text_copy(lowered, &own->arena).data;
+        }
+    }
+    return &own->catalog;
+}
+
 void assay_catalog_free(AssayCatalog *catalog) {
     assay_arena_clear(&((Catalog *)catalog)->arena);
     g_free(catalog);

@@ -66,7 +66,8 @@ AssayDependents assay_find_parameter_dependents(const AssayProject *project, Ass
         const AssayRule *before = assay_project_rule(project, r);
         const AssayRule *after = assay_project_rule(renamed, r);
         if (g_strcmp0(before->when, after->when) != 0 || g_strcmp0(before->check, after->check) != 0 ||
-            g_strcmp0(before->sql, after->sql) != 0 || g_strcmp0(before->message, after->message) != 0)
+            g_strcmp0(before->sql, after->sql) != 0 || g_strcmp0(before->message, after->message) != 0 ||
+            (before->with && !json_equal(before->with, after->with)))
             add_rule(dependents.other_rules, before);
     }
     return dependents;

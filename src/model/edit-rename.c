@@ -8,7 +8,9 @@ typedef struct {
     const AssayProject *before;
     AssayProject *draft;
     bool changed;
-    const AssayCatalog *catalogs[2]; /* of both */
+    AssayCatalog *catalogs[2]; /* of both, once a rule needs them */
+    const AssayTable *scoped;  /* the table whose conditions were followed last, as it was */
+    AssayScope *scopes[2];
 } Renaming;
 
 /* One table in both versions; `before` is NULL if the name led nowhere. */
@@ -29,7 +31,9 @@ static Versions follow_table(Renaming *renaming, char **name, Versions near) {
     if (!table.before)
         return table;
 
-    table.after = (const AssayTable *)assay_items_find(renaming->draft->tables, table.before->item.id, NULL);
+    guint place = 0;
+    g_ptr_array_find(renaming->before->tables, table.before, &place);
+    table.after = assay_project_table(renaming->draft, place);
     if (strcmp(table.before->name, table.after->name) != 0 ||
         assay_project_find_table(renaming->draft, *name, near.after, NULL) != table.after) {
         g_autofree char *label = assay_project_table_label(renaming->draft, table.after);
@@ -63,9 +67,14 @@ static void follow_condition(Renaming *renaming, Versions table, char **conditio
     if (!*condition)
         return;
 
-    g_autoptr(AssayScope) from = assay_scope_new(renaming->before, table.before, NULL);
-    g_autoptr(AssayScope) to = assay_scope_new(renaming->draft, table.after, NULL);
-    g_autofree char *renamed = assay_condition_rename(*condition, from, to);
+    if (renaming->scoped != table.before) {
+        renaming->scoped = table.before;
+        g_clear_pointer(&renaming->scopes[0], assay_scope_free);
+        g_clear_pointer(&renaming->scopes[1], assay_scope_free);
+        renaming->scopes[0] = assay_scope_new(renaming->before, table.before, NULL);
+        renaming->scopes[1] = assay_scope_new(renaming->draft, table.after, NULL);
+    }
+    g_autofree char *renamed = assay_condition_rename(*condition, renaming->scopes[0], renaming->scopes[1]);
     rewrite(renaming, condition, renamed);
 }
 
@@ -97,10 +106,15 @@ static void follow_message(Renaming *renaming, Versions table, AssayPairs column
 }
 
 static void follow_sql(Renaming *renaming, Versions table, AssayRule *rule) {
+    if (!renaming->catalogs[0]) {
+        renaming->catalogs[0] = assay_catalog_new(renaming->before, NULL);
+        renaming->catalogs[1] = assay_catalog_new(renaming->draft, NULL);
+    }
+
     const char *dataset = table.before ? table.before->dataset : NULL;
     g_autofree char *renamed = assay_sql_rename(rule->sql, renaming->catalogs[0], renaming->catalogs[1], dataset);
 
-    if (rule->message && assay_find_placeholder(rule->message, &(size_t){0}, &(size_t){0})) {
+    if (rule->message && assay_has_placeholder(rule->message)) {
         g_auto(GStrv) before = assay_sql_output_names(rule->sql, renaming->catalogs[0], dataset);
         g_auto(GStrv) after =
             assay_sql_output_names(renamed, renaming->catalogs[1], table.after ? table.after->dataset : NULL);
@@ -177,14 +191,16 @@ static void keep_if_changed(Renaming *renaming, AssayItem *copy, GPtrArray *item
 }
 
 static void follow_all(const AssayProject *before, AssayProject *draft) {
-    g_autoptr(AssayCatalog) from = assay_catalog_new(before, NULL);
-    g_autoptr(AssayCatalog) to = assay_catalog_new(draft, NULL);
-    Renaming renaming = {before, draft, false, {from, to}};
+    Renaming renaming = {before, draft};
 
     for (guint r = 0; r < draft->rules->len; r++) {
         AssayItem *rule = assay_item_copy(draft->rules->pdata[r]);
         follow_rule(&renaming, (AssayRule *)rule);
         keep_if_changed(&renaming, rule, draft->rules, r);
+    }
+    for (size_t version = 0; version < G_N_ELEMENTS(renaming.scopes); version++) {
+        g_clear_pointer(&renaming.scopes[version], assay_scope_free);
+        g_clear_pointer(&renaming.catalogs[version], assay_catalog_free);
     }
     for (guint t = 0; t < before->tables->len; t++) {
         for (guint f = 0; f < assay_project_table(before, t)->fields->len; f++) {
@@ -207,6 +223,7 @@ void assay_draft_rename_table(AssayProject *draft, AssayId table, const char *da
     g_return_if_fail(renamed != NULL && name != NULL);
     assay_set_string(&renamed->dataset, dataset);
     assay_set_string(&renamed->name, name);
+    assay_draft_index_names(draft);
     follow_all(before, draft);
 }
 
@@ -226,6 +243,22 @@ static void follow_placeholders(char **text, const char *from, const char *to) {
         assay_set_string(text, g_string_append(renamed, *text + copied)->str);
 }
 
+/* Gives a copy. */
+static json_t *follow_placeholders_within(json_t *value, const char *from, const char *to) {
+    if (json_is_string(value)) {
+        g_autofree char *text = g_strdup(json_string_value(value));
+        follow_placeholders(&text, from, to);
+        return json_string(text);
+    }
+
+    json_t *copy = json_copy(value);
+    for (void *at = json_object_iter(copy); at; at = json_object_iter_next(copy, at))
+        json_object_iter_set_new(copy, at, follow_placeholders_within(json_object_iter_value(at), from, to));
+    for (size_t i = 0; i < json_array_size(copy); i++)
+        json_array_set_new(copy, i, follow_placeholders_within(json_array_get(copy, i), from, to));
+    return copy;
+}
+
 void assay_draft_rename_parameter(AssayProject *draft, AssayId parameter, const char *name) {
     AssayParameter *renamed = (AssayParameter *)assay_items_edit(draft->parameters, parameter);
 
@@ -235,6 +268,8 @@ void assay_draft_rename_parameter(AssayProject *draft, AssayId parameter, const 
         char **texts[] = {&rule->when, &rule->check, &rule->sql, &rule->message};
         for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
             follow_placeholders(texts[i], renamed->name, name);
+        json_auto_t *arguments = rule->with;
+        rule->with = follow_placeholders_within(arguments, renamed->name, name);
         for (guint e = 0; e < rule->examples->len; e++) {
             for (GStrv key = ((AssayExample *)assay_items_edit_at(rule->examples, e))->values.keys; key && *key; key++)
                 follow_placeholders(key, renamed->name, name);

@@ -4,25 +4,6 @@
 
 #define NO_PLACE G_MAXUINT
 
-static bool is_taken(const GPtrArray *items, const char *name) {
-    for (guint i = 0; i < items->len; i++) {
-        const AssayItem *item = items->pdata[i];
-        if (assay_names_equal(ASSAY_PROPERTY_OF(char *, item, assay_shape_property(item->shape, "name")), name))
-            return true;
-    }
-    return false;
-}
-
-static char *free_name(const GPtrArray *items, const char *wanted) {
-    char *name = g_strdup(wanted);
-
-    for (unsigned number = 2; is_taken(items, name); number++) {
-        g_free(name);
-        name = g_strdup_printf("%s_%u", wanted, number);
-    }
-    return name;
-}
-
 static void move(GPtrArray *items, guint from, guint to) {
     g_ptr_array_insert(items, (int)to, g_ptr_array_steal_index(items, from));
 }
@@ -30,7 +11,7 @@ static void move(GPtrArray *items, guint from, guint to) {
 AssayId assay_draft_add_table(AssayProject *draft, const char *name) {
     AssayTable *table = (AssayTable *)assay_item_new(&assay_table_shape);
 
-    table->name = free_name(draft->tables, name);
+    table->name = assay_items_free_name(draft->tables, name);
     g_ptr_array_add(draft->tables, table);
     return table->item.id;
 }
@@ -41,7 +22,7 @@ AssayId assay_draft_duplicate_table(AssayProject *draft, AssayId table) {
     g_return_val_if_fail(original != NULL, 0);
 
     /* A rename on the side gives the table and its rules as the copy needs them. */
-    g_autofree char *name = free_name(draft->tables, original->name);
+    g_autofree char *name = assay_items_free_name(draft->tables, original->name);
     g_autoptr(AssayProject) renamed = assay_project_draft(draft);
     assay_draft_rename_table(renamed, table, original->dataset, name);
     const AssayTable *model = assay_project_table(renamed, place);
@@ -80,6 +61,7 @@ void assay_draft_delete_table(AssayProject *draft, AssayId table) {
     if (name)
         assay_draft_rename_table(draft, table, gone->dataset, name);
     assay_items_remove(draft->tables, table);
+    assay_draft_index_names(draft);
 }
 
 void assay_draft_move_table(AssayProject *draft, AssayId table, guint place) {
@@ -113,7 +95,7 @@ AssayId assay_draft_insert_field(AssayProject *draft, AssayId table, AssayField 
     g_return_val_if_fail(owner != NULL, 0);
 
     g_autofree char *wanted = field->name;
-    field->name = free_name(owner->fields, wanted);
+    field->name = assay_items_free_name(owner->fields, wanted);
     place = MIN(place, owner->fields->len);
     move_cells(owner, NO_PLACE, place);
     g_ptr_array_insert(owner->fields, (int)place, field);
@@ -161,7 +143,7 @@ void assay_draft_move_field(AssayProject *draft, AssayId table, AssayId field, g
 AssayId assay_draft_add_parameter(AssayProject *draft) {
     AssayParameter *parameter = (AssayParameter *)assay_item_new(&assay_parameter_shape);
 
-    parameter->name = free_name(draft->parameters, _("PARAMETER"));
+    parameter->name = assay_items_free_name(draft->parameters, _("PARAMETER"));
     g_ptr_array_add(draft->parameters, parameter);
     return parameter->item.id;
 }

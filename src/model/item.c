@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/names.h"
+
 GPtrArray *assay_items_new(void) {
     return g_ptr_array_new_with_free_func((GDestroyNotify)assay_item_unref);
 }
@@ -78,6 +80,7 @@ AssayItem *assay_item_copy(const AssayItem *item) {
 
     copy->shape = item->shape;
     copy->id = item->id;
+    copy->index = assay_name_index_ref(item->index);
     atomic_init(&copy->references, 1);
     memcpy(copy + 1, item + 1, item->shape->size - sizeof *item);
     for (const AssayProperty *property = item->shape->properties; property->key; property++)
@@ -140,6 +143,7 @@ void assay_item_unref(AssayItem *item) {
         return;
     for (const AssayProperty *property = item->shape->properties; property->key; property++)
         release(item, property);
+    assay_name_index_unref(item->index);
     g_free(item);
 }
 
@@ -188,6 +192,25 @@ void assay_items_remove(GPtrArray *items, AssayId id) {
 
     if (assay_items_find(items, id, &place))
         g_ptr_array_remove_index(items, place);
+}
+
+static bool is_taken(const GPtrArray *items, const char *name) {
+    for (guint i = 0; i < items->len; i++) {
+        const AssayItem *item = items->pdata[i];
+        if (assay_names_equal(ASSAY_PROPERTY_OF(char *, item, assay_shape_property(item->shape, "name")), name))
+            return true;
+    }
+    return false;
+}
+
+char *assay_items_free_name(const GPtrArray *items, const char *wanted) {
+    char *name = g_strdup(wanted);
+
+    for (unsigned number = 2; is_taken(items, name); number++) {
+        g_free(name);
+        name = g_strdup_printf("%s_%u", wanted, number);
+    }
+    return name;
 }
 
 const AssayProperty *assay_shape_property(const AssayShape *shape, const char *key) {

@@ -7,6 +7,8 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
+#include "base/name-index.h"
+
 /* Stays the same through every edit, and is not saved. 0 is no item. */
 typedef guint AssayId;
 
@@ -17,6 +19,7 @@ typedef struct {
     const AssayShape *shape;
     atomic_int references;
     AssayId id;
+    AssayNameIndex *index; /* of a project's tables or a table's fields, if they are many; see project.h */
 } AssayItem;
 
 /* Two lists of one length, or two NULLs. */
@@ -84,6 +87,9 @@ GPtrArray *assay_items_new(void);
 /* Takes over the item. It replaces the one with its id, or else goes to the end. */
 void assay_items_put(GPtrArray *items, AssayItem *item);
 void assay_items_remove(GPtrArray *items, AssayId id);
+
+/* The wanted name, with a number after it if an item of the list has it. */
+char *assay_items_free_name(const GPtrArray *items, const char *wanted);
 
 /* NULL if the shape has no such key. */
 const AssayProperty *assay_shape_property(const AssayShape *shape, const char *key);

@@ -184,7 +184,6 @@ static bool read_flag(const char *word, bool *flag, GError **error) {
 }
 
 static bool read_field(AssayField *field, GStrv cells, GError **error) {
-    g_autoptr(GStrvBuilder) codes = g_strv_builder_new();
     guint64 length = 0;
 
     if (!*cells[NAME])
@@ -196,11 +195,7 @@ static bool read_field(AssayField *field, GStrv cells, GError **error) {
         return false;
     field->max_length = *cells[LENGTH] ? (int)length : ASSAY_NO_LIMIT;
     field->description = *cells[DESCRIPTION] ? g_strdup(cells[DESCRIPTION]) : NULL;
-    for (AssayText list = assay_text(cells[CODES]), item; assay_text_next_item(&list, &item);) {
-        g_autofree char *code = assay_text_dup(item);
-        g_strv_builder_add(codes, code);
-    }
-    assay_take_strings(&field->items, g_strv_builder_end(codes));
+    assay_take_strings(&field->items, assay_text_split_items(assay_text(cells[CODES])));
     if (field->items && field->type == ASSAY_FIELD_TEXT)
         field->type = ASSAY_FIELD_CODELIST;
     return read_flag(cells[PK], &field->pk, error) && read_flag(cells[REQUIRED], &field->required, error);

@@ -9,7 +9,7 @@ static GHashTable *new_name_set(void) {
 }
 
 static bool claim_name(GHashTable *taken, const char *prefix, const char *name, GError **error) {
-    if (assay_text_trim(assay_text(name)).length == 0)
+    if (assay_is_blank(name))
         return ASSAY_FAIL(error, ASSAY_ERROR_PROJECT, _("The name is empty."));
 
     g_autofree char *full = prefix ? g_strconcat(prefix, ".", name, NULL) : g_strdup(name);
@@ -29,6 +29,7 @@ static bool check_field(const AssayField *field, GError **error) {
         {"ignore_case", field->ignore_case},
         {"decimals", field->decimals != ASSAY_NO_LIMIT},
         {"formats", assay_strv_length(field->formats) > 0},
+        {"extensions", assay_strv_length(field->extensions) > 0},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {

@@ -94,10 +94,11 @@ static bool read_list(GPtrArray *items, const AssayProperty *property, const jso
         const char *name = json_string_value(json_object_get(object, is_rule ? "code" : "name"));
         g_autofree char *place = name ? g_strdup_printf("“%s”", name) : g_strdup_printf("%zu", i + 1);
         g_prefix_error(error,
-                       is_rule                                   ? _("rule %s: ")
-                       : property->shape == &assay_table_shape   ? _("table %s: ")
-                       : property->shape == &assay_example_shape ? _("example %s: ")
-                                                                 : _("field %s: "),
+                       is_rule                                       ? _("rule %s: ")
+                       : property->shape == &assay_table_shape       ? _("table %s: ")
+                       : property->shape == &assay_example_shape     ? _("example %s: ")
+                       : property->shape == &assay_integration_shape ? _("integration %s: ")
+                                                                     : _("field %s: "),
                        place);
         return false;
     }

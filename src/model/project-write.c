@@ -4,13 +4,6 @@
 
 static json_t *write_item(const AssayItem *item, json_t *object);
 
-static json_t *write_strings(GStrv strings) {
-    json_t *list = json_array();
-    for (; *strings; strings++)
-        json_array_append_new(list, json_string(*strings));
-    return list;
-}
-
 static json_t *write_pairs(AssayPairs pairs) {
     json_t *object = json_object();
     for (size_t i = 0; pairs.keys[i]; i++)
@@ -66,7 +59,7 @@ static json_t *write_property(const AssayItem *item, const AssayProperty *proper
                                                                        : json_string(property->choice_name(choice));
     }
     case ASSAY_PROPERTY_STRINGS:
-        return ASSAY_PROPERTY_OF(GStrv, item, property) ? write_strings(ASSAY_PROPERTY_OF(GStrv, item, property))
+        return ASSAY_PROPERTY_OF(GStrv, item, property) ? assay_json_of_texts(ASSAY_PROPERTY_OF(GStrv, item, property))
                                                         : NULL;
     case ASSAY_PROPERTY_PAIRS: {
         const AssayPairs pairs = ASSAY_PROPERTY_OF(AssayPairs, item, property);

@@ -105,6 +105,18 @@ const AssayTable *assay_project_find_table(const AssayProject *project, const ch
 
 bool assay_table_find_field(const AssayTable *table, const char *name, size_t *place, GError **error);
 
+bool assay_project_find_parameter(const AssayProject *project, const char *name, size_t *place);
+
+/* Makes finding tables and fields quick where they are many; loading and finishing a draft do it. An index that is out
+ * of date only makes them slow again, but an edit that may give two tables one name must call this. */
+void assay_draft_index_names(AssayProject *draft);
+
+/* The fields of these names. NULL if one is missing, if there are none, or if the table is NULL. */
+GPtrArray *assay_table_find_fields(const AssayTable *table, GStrv names);
+
+/* Those of the fields of its primary key; NULL if it has none. */
+GStrv assay_table_key_names(const AssayTable *table);
+
 /* What a rule is about; NULL if it names none, or one that is not there. The table may be NULL. */
 const AssayTable *assay_rule_table(const AssayRule *rule, const AssayProject *project);
 const AssayField *assay_rule_field(const AssayRule *rule, const AssayTable *table);
@@ -117,6 +129,9 @@ char *assay_project_table_label(const AssayProject *project, const AssayTable *t
 
 /* A path that the project holds, as one to open. */
 char *assay_project_resolve_path(const AssayProject *project, const char *path);
+
+/* Whether the path leads to the project's file, or to the source of the table, which may be NULL. */
+bool assay_project_reads_file(const AssayProject *project, const AssayTable *table, const char *path);
 
 /* project-check.c. Finds what makes a project unusable as a whole, such as two fields of one name. */
 bool assay_project_check(const AssayProject *project, GError **error);

@@ -95,9 +95,13 @@ AssayScope *assay_scope_new(const AssayProject *project, const AssayTable *table
         const AssayParameter *parameter = assay_project_parameter(project, p);
         symbols[n_fields + p] = (AssaySymbol){parameter->name, assay_field_type_info(parameter->type)->value_type};
     }
-    *scope = (AssayScope){
-        table ? table->name : NULL, symbols,      n_fields,
-        symbols + n_fields,         n_parameters, assay_profile(project->profile)->conditions_see_ill_typed};
+    *scope = (AssayScope){table ? table->name : NULL,
+                          symbols,
+                          n_fields,
+                          symbols + n_fields,
+                          n_parameters,
+                          assay_profile(project->profile)->conditions_see_ill_typed,
+                          table ? table->item.index : NULL};
     return scope;
 }
 

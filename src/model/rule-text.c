@@ -58,13 +58,7 @@ static char *describe_unique(GStrv names) {
 }
 
 static char *describe_key(const AssayTable *table) {
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-
-    for (guint f = 0; f < table->fields->len; f++) {
-        if (assay_table_field(table, f)->pk)
-            g_strv_builder_add(builder, assay_table_field(table, f)->name);
-    }
-    g_auto(GStrv) names = g_strv_builder_end(builder);
+    g_auto(GStrv) names = assay_table_key_names(table);
     return describe_unique(names);
 }
 
@@ -116,9 +110,8 @@ static char *describe_automatic(const AssayRule *rule, const AssayTable *table) 
 char *assay_rule_expression(const AssayRule *rule, const AssayTable *table) {
     switch (rule->kind) {
     case ASSAY_RULE_CHECK:
-        return assay_text_trim(assay_text(rule->when)).length > 0
-                   ? g_strdup_printf("IF %s THEN %s", rule->when, rule->check)
-                   : g_strdup(rule->check);
+        return !assay_is_blank(rule->when) ? g_strdup_printf("IF %s THEN %s", rule->when, rule->check)
+                                           : g_strdup(rule->check);
     case ASSAY_RULE_UNIQUE:
         return describe_unique(rule->unique);
     case ASSAY_RULE_COMPARE:

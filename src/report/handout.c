@@ -1,5 +1,6 @@
 #include "report/handout.h"
 
+#include "base/json.h"
 #include "base/output.h"
 #include "engine/clean/cancel.h"
 #include "engine/clean/prefilled-rows.h"
@@ -87,22 +88,15 @@ static bool note_link(const Export *export, AssayFieldRef field, GError **error)
     return true;
 }
 
-static json_t *strings_to_json(GStrv strings) {
-    json_t *list = strings ? json_array() : NULL;
-
-    for (; strings && *strings; strings++)
-        json_array_append_new(list, json_string(*strings));
-    return list;
-}
-
 /* The tables that it links on to stay behind, so the field takes their type itself. */
 static void take_type(json_t *entry, const AssayField *giver) {
     json_object_del(entry, "link");
     json_object_del(entry, "type");
     if (giver->type != ASSAY_FIELD_LINK)
         json_object_update_new(entry, json_pack("{ss so* so* sb}", "type", assay_field_type_info(giver->type)->name,
-                                                "items", strings_to_json(giver->items), "formats",
-                                                strings_to_json(giver->formats), "ignore_case", giver->ignore_case));
+                                                "items", giver->items ? assay_json_of_texts(giver->items) : NULL,
+                                                "formats", giver->formats ? assay_json_of_texts(giver->formats) : NULL,
+                                                "ignore_case", giver->ignore_case));
 }
 
 static bool embed(const Export *export, const Borrowed *borrowed, json_t *embedded, GError **error) {

@@ -106,11 +106,15 @@ bool assay_workbook_write_text(lxw_worksheet *sheet, uint32_t row, size_t column
 
 /* The library does not look at what its writes to temporary files return, and would pack them cut short. */
 static bool pack(AssayWorkbook *workbook, GError **error) {
+    enum { MOST_MEASURED_COLUMNS = 256 };
     lxw_worksheet *sheet = NULL;
 
     if (workbook->fault)
         return fail(workbook->fault, error);
     LXW_FOREACH_WORKSHEET(sheet, workbook->book) {
+        /* To place a note, the library would look up the width of each column before it, in a list of all. The note is
+         * tied to its cell too, which is what spreadsheet programs go by. */
+        sheet->col_size_changed &= sheet->dim_colmax < MOST_MEASURED_COLUMNS;
         errno = ENOSPC;
         if (sheet->optimize_tmpfile && (fflush(sheet->optimize_tmpfile) != 0 || ferror(sheet->optimize_tmpfile)))
             return fail(errno, error);

@@ -7,4 +7,6 @@ test(
   timeout: 240,
 )
 
+test('layers', python, args: files('test_layers.py'), env: environment)
+
 library_tests += {'docs/test-json-schema.c': ['slow']}

@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "model/dependents.h"
 #include "model/history.h"
 #include "support.h"
 
@@ -246,6 +247,56 @@ static void test_history_and_stable_codes(void) {
     assert_owned_string(list_codes(assay_history_current(history)), "a=FC3 b=FC1 ");
 }
 
+static const char *dataset_of(const AssayProject *project, const char *name) {
+    const AssayTable *table = assay_project_find_table(project, name, NULL, NULL);
+    return table ? table->dataset : NULL;
+}
+
+/* So many that they are indexed. */
+static void test_many_names(void) {
+    g_autoptr(GString) json = g_string_new("`tables`: [{`name`: `Größe`, `dataset`: `a`, `fields`: [{`name`: `f`}");
+    size_t place = 0;
+
+    for (int n = 1; n < 50; n++)
+        g_string_append_printf(json, ", {`name`: `f%d`}", n);
+    g_string_append(json, "]}");
+    for (int n = 1; n < 50; n++)
+        g_string_append_printf(json, ", {`name`: `t%d`, `dataset`: `d%d`}", n, n);
+    g_autoptr(AssayProject) project = test_project(g_string_append_c(json, ']')->str);
+    g_assert_cmpstr(dataset_of(project, " GRÖSSE"), ==, "a");
+    g_assert_cmpstr(dataset_of(project, "D7.T7"), ==, "d7");
+    g_assert_null(dataset_of(project, "t"));
+
+    g_autoptr(AssayProject) draft = assay_project_draft(project);
+    const AssayId wide = assay_project_table(draft, 0)->item.id;
+    assay_draft_move_table(draft, assay_project_table(draft, 1)->item.id, 9);
+    g_assert_cmpstr(dataset_of(draft, "t1"), ==, "d1");
+    assay_draft_rename_table(draft, assay_project_table(draft, 1)->item.id, "d2", "t3");
+    g_assert_null(dataset_of(draft, "t3"));
+    g_assert_cmpstr(dataset_of(project, "t3"), ==, "d3");
+
+    const AssayId first = assay_table_field(assay_project_table(draft, 0), 0)->item.id;
+    assay_draft_move_field(draft, wide, first, 40);
+    assay_draft_rename_field(draft, wide, first, "g");
+    g_assert_false(assay_table_find_field(assay_project_table(draft, 0), "f", &place, NULL));
+    g_assert_true(assay_table_find_field(assay_project_table(draft, 0), "G", &place, NULL) && place == 40);
+    g_assert_true(assay_table_find_field(assay_project_table(draft, 0), "f9", &place, NULL) && place == 8);
+}
+
+static void test_a_renamed_parameter_in_arguments(void) {
+    g_autoptr(AssayProject) project = test_project(
+        "`parameters`: {`P`: {}}, `tables`: [{`name`: `t`, `fields`: [{`name`: `a`}]}], `rules`: [{`table`: "
+        "`t`, `expect`: `expect_column_values_to_be_in_set`, `with`: {`column`: `a`, `value_set`: [1, `{%p%}`]}}]");
+    const AssayId parameter = assay_project_parameter(project, 0)->item.id;
+    g_auto(AssayDependents) dependents = assay_find_parameter_dependents(project, parameter);
+    g_autoptr(AssayProject) draft = assay_project_draft(project);
+
+    g_assert_cmpuint(dependents.other_rules->len, ==, 1);
+    assay_draft_rename_parameter(draft, parameter, "Q");
+    assert_owned_string(json_dumps(json_object_get(assay_project_rule(draft, 0)->with, "value_set"), 0),
+                        "[1, \"{%Q%}\"]");
+}
+
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/project/load-then-save", test_load_then_save);
@@ -255,5 +306,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/project/renaming", test_renaming);
     g_test_add_func("/project/names-that-become-ambiguous", test_names_that_become_ambiguous);
     g_test_add_func("/project/history-and-stable-codes", test_history_and_stable_codes);
+    g_test_add_func("/project/many-names", test_many_names);
+    g_test_add_func("/project/renamed-parameter-in-arguments", test_a_renamed_parameter_in_arguments);
     return test_run();
 }

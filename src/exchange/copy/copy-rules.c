@@ -43,11 +43,16 @@ static bool is_unedited(const AssayRule *rule) {
 /* A mismatched field gets a name by which the rules that use it show. */
 static void adapt_names(const AssayRuleCopy *copy, AssayProject *draft) {
     g_auto(GStrv) names = g_new0(char *, copy->from->fields->len + 1);
+    bool has_new_name = false;
 
-    for (guint f = 0; f < copy->from->fields->len; f++)
+    for (guint f = 0; f < copy->from->fields->len; f++) {
         names[f] = copy->matches[f] ? g_strdup(copy->matches[f]->name) : g_strdup_printf(MISMATCH_MARK "%u", f);
-    assay_draft_rename_fields(draft, copy->from->item.id, (const char *const *)names);
-    assay_draft_rename_table(draft, copy->from->item.id, copy->to->dataset, copy->to->name);
+        has_new_name |= strcmp(names[f], assay_table_field(copy->from, f)->name) != 0;
+    }
+    if (has_new_name)
+        assay_draft_rename_fields(draft, copy->from->item.id, (const char *const *)names);
+    if (strcmp(copy->from->name, copy->to->name) != 0 || g_strcmp0(copy->from->dataset, copy->to->dataset) != 0)
+        assay_draft_rename_table(draft, copy->from->item.id, copy->to->dataset, copy->to->name);
 }
 
 static const char *find_mark(const char *const *texts, size_t count) {
@@ -87,11 +92,9 @@ static void add_parameters(const AssayProject *source, const AssayRule *rule, As
     for (guint p = 0; p < source->parameters->len; p++) {
         const AssayParameter *parameter = assay_project_parameter(source, p);
         const char *name = parameter->name;
-        bool is_needed = mentions(rule->when, name) || mentions(rule->check, name) || mentions(rule->sql, name) ||
-                         mentions(rule->message, name) || mentions(arguments, name);
-        for (guint own = 0; is_needed && own < draft->parameters->len; own++)
-            is_needed = !assay_names_equal(assay_project_parameter(draft, own)->name, name);
-        if (is_needed)
+        const bool is_needed = mentions(rule->when, name) || mentions(rule->check, name) || mentions(rule->sql, name) ||
+                               mentions(rule->message, name) || mentions(arguments, name);
+        if (is_needed && !assay_project_find_parameter(draft, name, &(size_t){0}))
             g_ptr_array_add(draft->parameters, assay_item_ref(&parameter->item));
     }
 }
@@ -113,7 +116,7 @@ static void check_in_target(const AssayRuleCopy *copy) {
         g_ptr_array_add(checked, rule);
     }
 
-    g_autoptr(AssayResults) results = assay_check_rules(draft);
+    g_autoptr(AssayResults) results = checked->len > 0 ? assay_check_rules(draft) : NULL;
     for (guint r = 0; r < checked->len; r++) {
         const AssayOutcome *outcome = assay_results_outcome(results, r);
         if (outcome->status == ASSAY_STATUS_INVALID)

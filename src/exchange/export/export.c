@@ -18,23 +18,17 @@ const AssayExportFormat *assay_export_format_find(const char *name, GError **err
     return NULL;
 }
 
-static bool holds_table(const char *path, const AssayProject *project, const AssayTable *table) {
-    g_autofree char *source = table->source ? assay_project_resolve_path(project, table->source) : NULL;
-
-    return assay_same_file(project->path, path) || assay_same_file(source, path);
-}
-
 static bool is_input(const char *path, const AssayProject *project) {
     g_autoptr(AssayReferences) references = assay_references_new();
 
     for (guint t = 0; t < project->tables->len; t++) {
         const AssayTable *table = assay_project_table(project, t);
-        if (holds_table(path, project, table))
+        if (assay_project_reads_file(project, table, path))
             return true;
         for (size_t f = 0; f < table->fields->len; f++) {
             AssayFieldRef parent;
             if (assay_references_follow(references, (AssayFieldRef){project, table, f}, &parent, NULL) &&
-                holds_table(path, parent.project, parent.table))
+                assay_project_reads_file(parent.project, parent.table, path))
                 return true;
         }
     }

@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "base/workers.h"
 #include "exchange/losses.h"
-#include "lang/expr.h"
 #include "model/project.h"
 
 /* What a writer is given. */
@@ -25,7 +24,7 @@ typedef struct {
     AssayExportWriter *write;
 } AssayExportFormat;
 
-/* formats.c. In the order of a menu, ended by one without a name. */
+/* ../formats.c. In the order of a menu, ended by one without a name. */
 extern const AssayExportFormat assay_export_formats[];
 
 /* The error lists the names. */
@@ -46,15 +45,3 @@ char *assay_export_file_name(const char *name, const char *extension);
 
 /* All the cells of a prefilled table, as lists of texts in field order. */
 json_t *assay_export_rows(const AssayExport *export, const AssayTable *table, GError **error);
-
-/* conditions.c. What a rule asks of each record, checked against its table. */
-typedef struct {
-    AssayExpr *when; /* may be NULL */
-    AssayExpr *check;
-} AssayConditions;
-
-/* For valid conditions, for most expectations about records, and for limits of size. False for all else. */
-bool assay_conditions_of_rule(const AssayProject *project, const AssayRule *rule, AssayConditions *conditions);
-void assay_conditions_clear(AssayConditions *conditions);
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AssayConditions, assay_conditions_clear)

@@ -1,9 +1,1 @@
-library_sources += files(
-  'conditions.c',
-  'export.c',
-  'formats.c',
-  'template-cells.c',
-  'template-lists.c',
-  'template-rules.c',
-  'template.c',
-)
+library_sources += files('export.c')

@@ -5,11 +5,8 @@
 #include "lang/syntax.h"
 
 static AssayRule *add_blocker(const AssayFieldReading *reading, AssayRuleKind kind) {
-    AssayRule *rule =
-        assay_import_add_rule(reading->import, kind, reading->table, kind == ASSAY_RULE_UNIQUE ? NULL : reading->field);
-
-    rule->level = ASSAY_LEVEL_BLOCKER;
-    return rule;
+    return assay_import_add_blocker(reading->import, kind, reading->table,
+                                    kind == ASSAY_RULE_UNIQUE ? NULL : reading->field);
 }
 
 static GString *name_field(const AssayFieldReading *reading, const char *before, const char *after) {

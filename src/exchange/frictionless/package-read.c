@@ -39,17 +39,10 @@ static char *describe(const json_t *json) {
     return g_strdup(assay_json_text(json, assay_json_text(json, "description") ? "description" : "title"));
 }
 
-static AssayRule *add_blocker(AssayImport *import, AssayRuleKind kind, const AssayTable *table) {
-    AssayRule *rule = assay_import_add_rule(import, kind, table, NULL);
-
-    rule->level = ASSAY_LEVEL_BLOCKER;
-    return rule;
-}
-
 static void give_up(AssayImport *import, const AssayTable *table, const json_t *source, const char *reason) {
     g_autofree char *text = json_dumps(source, JSON_ENCODE_ANY);
 
-    assay_import_give_up(add_blocker(import, ASSAY_RULE_CHECK, table), text, reason);
+    assay_import_give_up(assay_import_add_blocker(import, ASSAY_RULE_CHECK, table, NULL), text, reason);
 }
 
 static void read_missing_values(AssayImport *import, AssayTable *table, const json_t *values) {
@@ -79,7 +72,7 @@ static void expect_columns(AssayImport *import, const AssayTable *table, const c
         return;
     }
 
-    AssayRule *rule = add_blocker(import, ASSAY_RULE_EXPECT, table);
+    AssayRule *rule = assay_import_add_blocker(import, ASSAY_RULE_EXPECT, table, NULL);
     json_t *names = json_array();
     for (guint f = 0; f < table->fields->len; f++)
         json_array_append_new(names, json_string(assay_table_field(table, f)->name));
@@ -110,7 +103,8 @@ static void read_schema(AssayImport *import, AssayTable *table, const json_t *sc
                     _("It names a field that its table does not have."));
     }
     for (size_t u = 0; u < json_array_size(uniques); u++)
-        add_blocker(import, ASSAY_RULE_UNIQUE, table)->unique = read_names(json_array_get(uniques, u));
+        assay_import_add_blocker(import, ASSAY_RULE_UNIQUE, table, NULL)->unique =
+            read_names(json_array_get(uniques, u));
     read_missing_values(import, table, json_object_get(schema, "missingValues"));
     expect_columns(import, table, assay_json_text(schema, "fieldsMatch"));
 }
@@ -207,9 +201,7 @@ static void read_foreign_key(AssayImport *import, const GArray *resources, const
         AssayField *field = assay_import_edit_field(child->table, own[i]);
         if (!field || field->link)
             continue;
-        GStrv formats = g_steal_pointer(&field->formats);
         AssayLink *link = assay_import_add_link(import, field, parent, theirs[i]);
-        field->formats = formats;
         for (size_t other = 0; other < count; other++) {
             if (other != i)
                 assay_pairs_set(&link->conditions, own[other], theirs[other]);
@@ -245,6 +237,7 @@ static bool import_descriptors(AssayImport *import, const AssayImportFile *files
     g_array_set_clear_func(resources, (GDestroyNotify)clear_resource);
     for (size_t f = 0; f < n_files; f++)
         read_descriptor(import, &files[f], resources, n_files == 1 && !options->base);
+    assay_draft_index_names(import->project);
     for (guint r = 0; r < resources->len; r++) {
         const Resource *resource = &g_array_index(resources, Resource, r);
         const json_t *keys = json_object_get(resource->schema, "foreignKeys");

@@ -1,5 +1,6 @@
 /* A descriptor for the clean export: its files have every field in order, in plain spellings. */
 #include "base/json.h"
+#include "exchange/conditions.h"
 #include "exchange/frictionless/frictionless.h"
 #include "exchange/reportnet/term.h"
 #include "model/references.h"
@@ -7,9 +8,12 @@
 typedef struct {
     const AssayExport *export;
     AssayReferences *references;
+    AssayConditionMaker *maker;
     GHashTable *names; /* of the resources, by table */
+    GHashTable *rules; /* arrays of them, by table */
     const AssayTable *table;
     json_t *schema;
+    json_t *pending; /* the constraints of the rule in hand, by the name of their field */
 } Writing;
 
 /* Names may have only small letters, digits, dots, hyphens and underscores. */
@@ -26,10 +30,10 @@ static json_t *member(json_t *object, const char *key, json_t *(*make)(void)) {
 }
 
 static json_t *list_texts(const char *first, GStrv rest) {
-    json_t *list = first ? json_pack("[s]", first) : json_array();
+    json_t *list = assay_json_of_texts(rest);
 
-    for (; rest && *rest; rest++)
-        json_array_append_new(list, json_string(*rest));
+    if (first)
+        json_array_insert_new(list, 0, json_string(first));
     return list;
 }
 
@@ -65,21 +69,22 @@ static json_t *write_field(const Writing *writing, size_t place) {
                      field->type == ASSAY_FIELD_EMAIL ? "email" : NULL, "description", field->description);
 }
 
-static json_t *constraints_of(const Writing *writing, const AssayField *field) {
-    guint place = 0;
+static json_t *descriptor_of(const Writing *writing, const char *field) {
+    size_t place = 0;
 
-    g_ptr_array_find(writing->table->fields, field, &place);
-    return member(json_array_get(json_object_get(writing->schema, "fields"), place), "constraints", json_object);
+    assay_table_find_field(writing->table, field, &place, NULL);
+    return json_array_get(json_object_get(writing->schema, "fields"), place);
 }
 
 /* Takes over the value. A field has each constraint once. */
 static bool constrain(const Writing *writing, const AssayField *field, const char *key, json_t *value) {
-    json_t *constraints = value ? constraints_of(writing, field) : NULL;
-    const json_t *before = json_object_get(constraints, key);
-    const bool fits = value && (before ? json_equal(before, value) : json_object_set(constraints, key, value) == 0);
+    json_auto_t *wanted = value;
+    const json_t *before = json_object_get(json_object_get(writing->pending, field->name), key);
 
-    json_decref(value);
-    return fits;
+    if (!before)
+        before = json_object_get(json_object_get(descriptor_of(writing, field->name), "constraints"), key);
+    return wanted && (before ? json_equal(before, wanted)
+                             : json_object_set(member(writing->pending, field->name, json_object), key, wanted) == 0);
 }
 
 static json_t *write_value(const AssayTerm *test) {
@@ -168,18 +173,13 @@ static bool write_term(const Writing *writing, const AssayTerm *term, const Assa
     return kind == ASSAY_TERM_COMPARE && write_bound(writing, term);
 }
 
-/* All of the rule or none of it. */
 static bool write_conditions(const Writing *writing, const AssayRule *rule) {
     g_auto(AssayConditions) conditions = {0};
-    g_autoptr(AssayTerm) term = assay_conditions_of_rule(writing->export->project, rule, &conditions)
+    g_autoptr(AssayTerm) term = assay_conditions_of_rule(writing->maker, rule, &conditions)
                                     ? assay_term_of_conditions(conditions.when, conditions.check, writing->table)
                                     : NULL;
-    json_auto_t *before = term ? json_deep_copy(json_object_get(writing->schema, "fields")) : NULL;
 
-    if (!term || write_term(writing, term, NULL))
-        return term != NULL;
-    json_object_set(writing->schema, "fields", before);
-    return false;
+    return term && write_term(writing, term, NULL);
 }
 
 static bool write_link(const Writing *writing, const AssayField *field) {
@@ -215,7 +215,7 @@ static bool write_unique(const Writing *writing, const AssayRule *rule) {
            json_array_append(member(writing->schema, "uniqueKeys", json_array), names) == 0;
 }
 
-static bool write_rule(const Writing *writing, const AssayRule *rule) {
+static bool translate_rule(const Writing *writing, const AssayRule *rule) {
     const AssayField *field = assay_rule_field(rule, writing->table);
 
     switch (rule->kind) {
@@ -226,13 +226,10 @@ static bool write_rule(const Writing *writing, const AssayRule *rule) {
             return field->items && constrain(writing, field, "enum", list_texts(NULL, field->items));
         return field &&
                (field->type == ASSAY_FIELD_EMAIL || assay_field_type_info(field->type)->value_type != ASSAY_TYPE_TEXT);
-    case ASSAY_RULE_KEY:
-        for (guint f = 0; f < writing->table->fields->len; f++) {
-            if (assay_table_field(writing->table, f)->pk)
-                json_array_append_new(member(writing->schema, "primaryKey", json_array),
-                                      json_string(assay_table_field(writing->table, f)->name));
-        }
-        return true;
+    case ASSAY_RULE_KEY: {
+        g_auto(GStrv) key = assay_table_key_names(writing->table);
+        return key && json_object_set_new(writing->schema, "primaryKey", assay_json_of_texts(key)) == 0;
+    }
     case ASSAY_RULE_LINK:
         return field && write_link(writing, field);
     case ASSAY_RULE_UNIQUE:
@@ -243,25 +240,36 @@ static bool write_rule(const Writing *writing, const AssayRule *rule) {
     }
 }
 
+/* All of it or none of it. */
+static bool write_rule(Writing writing, const AssayRule *rule) {
+    json_auto_t *pending = writing.pending = json_object();
+    const char *field = NULL;
+    json_t *constraints = NULL;
+
+    if (!translate_rule(&writing, rule))
+        return false;
+    json_object_foreach (pending, field, constraints)
+        json_object_update(member(descriptor_of(&writing, field), "constraints", json_object), constraints);
+    return true;
+}
+
 static json_t *write_schema(Writing writing) {
-    const AssayProject *project = writing.export->project;
+    const GPtrArray *rules = g_hash_table_lookup(writing.rules, writing.table);
 
     writing.schema = json_pack("{s[]}", "fields");
     for (size_t f = 0; f < writing.table->fields->len; f++)
         json_array_append_new(json_object_get(writing.schema, "fields"), write_field(&writing, f));
     if (writing.table->null_texts)
         json_object_set_new(writing.schema, "missingValues", list_texts("", writing.table->null_texts));
-    for (guint r = 0; r < project->rules->len; r++) {
-        const AssayRule *rule = assay_project_rule(project, r);
-        if (assay_rule_table(rule, project) != writing.table)
-            continue;
+    for (guint r = 0; rules && r < rules->len; r++) {
+        const AssayRule *rule = rules->pdata[r];
         if (!rule->enabled || rule->level < ASSAY_LEVEL_ERROR)
             assay_losses_add(
                 writing.export->losses, rule->code,
                 rule->kind == ASSAY_RULE_TYPE
                     ? _("It is disabled or below an error, but Frictionless holds every cell to its field’s type.")
                     : _("It is disabled or below an error, and a constraint has no level."));
-        else if (!write_rule(&writing, rule))
+        else if (!write_rule(writing, rule))
             assay_losses_add(writing.export->losses, rule->code,
                              _("A Table Schema cannot say what this rule of “%s” does."), writing.table->name);
     }
@@ -321,19 +329,40 @@ static GHashTable *name_resources(const AssayProject *project) {
     return names;
 }
 
+static Writing start_writing(const AssayExport *export) {
+    const AssayProject *project = export->project;
+    GHashTable *rules = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+
+    for (guint r = 0; r < project->rules->len; r++) {
+        const AssayTable *table = assay_rule_table(assay_project_rule(project, r), project);
+        if (!g_hash_table_contains(rules, table))
+            g_hash_table_insert(rules, (AssayTable *)table, g_ptr_array_new());
+        g_ptr_array_add(g_hash_table_lookup(rules, table), project->rules->pdata[r]);
+    }
+    return (Writing){export, assay_references_new(), assay_condition_maker_new(project), name_resources(project),
+                     rules};
+}
+
+static void clear_writing(Writing *writing) {
+    assay_references_free(writing->references);
+    assay_condition_maker_free(writing->maker);
+    g_hash_table_unref(writing->names);
+    g_hash_table_unref(writing->rules);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Writing, clear_writing)
+
 bool assay_export_data_package(const AssayExport *export, GError **error) {
     const AssayProject *project = export->project;
-    g_autoptr(AssayReferences) references = assay_references_new();
-    g_autoptr(GHashTable) names = name_resources(project);
+    g_auto(Writing) writing = start_writing(export);
     g_autofree char *name = make_name(project->name && *project->name ? project->name : "package");
     json_auto_t *resources = json_array();
 
     if (project->tables->len == 0)
         return ASSAY_FAIL(error, ASSAY_ERROR_WRITE, _("The project has no tables."));
     for (guint t = 0; t < project->tables->len; t++) {
-        if (json_array_append_new(
-                resources, write_resource(&(Writing){export, references, names, assay_project_table(project, t), NULL},
-                                          error)) != 0)
+        writing.table = assay_project_table(project, t);
+        if (json_array_append_new(resources, write_resource(&writing, error)) != 0)
             return false;
     }
     return save(export,
@@ -343,13 +372,11 @@ bool assay_export_data_package(const AssayExport *export, GError **error) {
 }
 
 bool assay_export_table_schema(const AssayExport *export, GError **error) {
-    g_autoptr(AssayReferences) references = assay_references_new();
-    g_autoptr(GHashTable) names = name_resources(export->project);
+    g_auto(Writing) writing = start_writing(export);
 
     if (export->project->tables->len != 1)
         return ASSAY_FAIL(error, ASSAY_ERROR_WRITE,
                           _("A Table Schema describes exactly one table. Export this project as a Data Package."));
-    return save(export,
-                write_schema((Writing){export, references, names, assay_project_table(export->project, 0), NULL}),
-                error);
+    writing.table = assay_project_table(export->project, 0);
+    return save(export, write_schema(writing), error);
 }

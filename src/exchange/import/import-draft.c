@@ -67,9 +67,18 @@ AssayRule *assay_import_add_rule(AssayImport *import, AssayRuleKind kind, const 
     return rule;
 }
 
+AssayRule *assay_import_add_blocker(AssayImport *import, AssayRuleKind kind, const AssayTable *table,
+                                    const AssayField *field) {
+    AssayRule *rule = assay_import_add_rule(import, kind, table, field);
+
+    rule->level = ASSAY_LEVEL_BLOCKER;
+    return rule;
+}
+
 AssayLink *assay_import_add_link(AssayImport *import, AssayField *field, const AssayTable *parent, const char *key) {
-    assay_field_set_type(field, ASSAY_FIELD_TEXT);
-    field->type = ASSAY_FIELD_LINK;
+    assay_field_set_type(field, ASSAY_FIELD_LINK);
+    if (field->link)
+        assay_item_unref(&field->link->item);
     field->link = (AssayLink *)assay_item_new(&assay_link_shape);
     field->link->table = assay_project_table_label(import->project, parent);
     field->link->field = g_strdup(key);
@@ -78,11 +87,11 @@ AssayLink *assay_import_add_link(AssayImport *import, AssayField *field, const A
 
 AssayParameter *assay_import_add_parameter(AssayImport *import, const char *name) {
     GPtrArray *parameters = import->project->parameters;
+    size_t place = 0;
 
-    for (guint p = 0; p < parameters->len; p++) {
-        if (assay_names_equal(assay_project_parameter(import->project, p)->name, name))
-            return (AssayParameter *)assay_items_edit_at(parameters, p);
-    }
+    if (assay_project_find_parameter(import->project, name, &place))
+        return (AssayParameter *)assay_items_edit_at(parameters, place);
+
     AssayParameter *added = (AssayParameter *)assay_item_new(&assay_parameter_shape);
     added->name = g_strdup(name);
     g_ptr_array_add(parameters, added);
@@ -98,16 +107,4 @@ void assay_import_give_up(AssayRule *rule, const char *source, const char *reaso
     g_clear_pointer(&rule->when, g_free);
     g_free(rule->check);
     rule->check = check;
-}
-
-GStrv assay_json_texts(const json_t *list) {
-    g_autoptr(GStrvBuilder) texts = g_strv_builder_new();
-    GStrv found = NULL;
-
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        if (json_is_string(json_array_get(list, i)))
-            g_strv_builder_add(texts, json_string_value(json_array_get(list, i)));
-    }
-    assay_take_strings(&found, g_strv_builder_end(texts));
-    return found;
 }

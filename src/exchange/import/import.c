@@ -2,12 +2,6 @@
 #include "exchange/import/importer.h"
 #include "model/edit.h"
 
-/* The first that recognises a file gets it. They also run in this order, so tables come before their rules. */
-static const AssayImporter *const importers[] = {
-    &assay_sqlite_importer, &assay_reportnet_importer, &assay_definitions_importer, &assay_frictionless_importer,
-    &assay_sql_importer,    &assay_qc_list_importer,   &assay_suite_importer,
-};
-
 void assay_import_free(AssayImport *import) {
     assay_project_unref(import->project);
     g_array_unref(import->losses);
@@ -17,10 +11,10 @@ void assay_import_free(AssayImport *import) {
 static const AssayImporter *find_importer(const AssayImportFile *file, GError **error) {
     g_autoptr(GString) titles = g_string_new(NULL);
 
-    for (size_t i = 0; i < G_N_ELEMENTS(importers); i++) {
-        if (importers[i]->recognises(file))
-            return importers[i];
-        g_string_append_printf(titles, i > 0 ? "; %s" : "%s", _(importers[i]->title));
+    for (size_t i = 0; assay_importers[i]; i++) {
+        if (assay_importers[i]->recognises(file))
+            return assay_importers[i];
+        g_string_append_printf(titles, i > 0 ? "; %s" : "%s", _(assay_importers[i]->title));
     }
     if (file->fault)
         g_propagate_error(error, g_error_copy(file->fault));
@@ -53,14 +47,15 @@ static bool run_importers(AssayImport *import, const char *const *paths, const A
     }
     if (options->profile)
         import->project->profile = *options->profile;
-    for (size_t i = 0; i < G_N_ELEMENTS(importers); i++) {
+    for (size_t i = 0; assay_importers[i]; i++) {
         size_t count = 0;
         for (size_t f = 0; f < n_files; f++) {
-            if (owners[f] == importers[i])
+            if (owners[f] == assay_importers[i])
                 group[count++] = files[f];
         }
-        if (count > 0 && !importers[i]->import(import, group, count, options, error))
+        if (count > 0 && !assay_importers[i]->import(import, group, count, options, error))
             return false;
+        assay_draft_index_names(import->project);
     }
     return true;
 }

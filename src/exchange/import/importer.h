@@ -1,7 +1,8 @@
-/* What each importer provides, and what they share. The table of them is in import.c. */
+/* What each importer provides, and what they share. */
 #pragma once
 
 #include "base/error.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "exchange/import/import.h"
 #include "read/zip.h"
@@ -32,6 +33,10 @@ typedef struct {
 extern const AssayImporter assay_sqlite_importer, assay_sql_importer, assay_reportnet_importer,
     assay_definitions_importer, assay_qc_list_importer, assay_frictionless_importer, assay_suite_importer;
 
+/* ../formats.c. Ended by NULL. The first that recognises a file gets it. They also run in this order, so tables come
+ * before their rules. */
+extern const AssayImporter *const assay_importers[];
+
 #define assay_import_lose(import, ...) assay_losses_add((import)->losses, __VA_ARGS__)
 
 /* import-file.c. The file is to be cleared on failure too. */
@@ -51,6 +56,8 @@ AssayTable *assay_import_add_table(AssayImport *import, const char *dataset, con
 AssayField *assay_import_add_field(AssayTable *table, const char *name);
 AssayRule *assay_import_add_rule(AssayImport *import, AssayRuleKind kind, const AssayTable *table,
                                  const AssayField *field);
+AssayRule *assay_import_add_blocker(AssayImport *import, AssayRuleKind kind, const AssayTable *table,
+                                    const AssayField *field);
 AssayLink *assay_import_add_link(AssayImport *import, AssayField *field, const AssayTable *parent, const char *key);
 
 /* Gives the one that the project has already, if it does. */
@@ -61,16 +68,3 @@ AssayField *assay_import_edit_field(AssayTable *table, const char *name);
 
 /* Makes the rule an invalid one that keeps the text it came from. */
 void assay_import_give_up(AssayRule *rule, const char *source, const char *reason);
-
-/* A member that is a text and not empty; else NULL. */
-static inline const char *assay_json_text(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text && *text ? text : NULL;
-}
-
-static inline bool assay_json_flag(const json_t *object, const char *key) {
-    return json_is_true(json_object_get(object, key));
-}
-
-/* The texts in a list; NULL if it has none. */
-GStrv assay_json_texts(const json_t *list);

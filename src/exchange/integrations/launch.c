@@ -10,12 +10,8 @@ enum { LONGEST_SCRIPT = 4 << 20, FINGERPRINT_DIGITS = 32 };
 
 #define LACKS(message) ASSAY_FAIL(error, ASSAY_ERROR_PROJECT, "%s", message)
 
-static bool is_blank(const char *text) {
-    return assay_text_trim(assay_text(text)).length == 0;
-}
-
 static bool check_command(const AssayIntegration *integration, GError **error) {
-    if (assay_strv_length(integration->command) == 0 || is_blank(integration->command[0]))
+    if (assay_strv_length(integration->command) == 0 || assay_is_blank(integration->command[0]))
         return LACKS(_("It needs a command."));
     if (integration->operation == ASSAY_OPERATION_IMPORT_FROM_OTHER_SYSTEM &&
         assay_templates_have(integration->command, ASSAY_INPUT_MARK))
@@ -26,7 +22,7 @@ static bool check_command(const AssayIntegration *integration, GError **error) {
 }
 
 static bool check_fme(const AssayIntegration *integration, GError **error) {
-    if (is_blank(integration->server))
+    if (assay_is_blank(integration->server))
         return LACKS(_("It needs the address of a server."));
 
     g_autofree char *origin = assay_url_origin(integration->server, error);
@@ -34,12 +30,12 @@ static bool check_fme(const AssayIntegration *integration, GError **error) {
         return false;
     if (strpbrk(integration->server, "?#"))
         return LACKS(_("The server’s address must end before any “?” or “#”."));
-    return !(is_blank(integration->repository) || is_blank(integration->workspace)) ||
+    return !(assay_is_blank(integration->repository) || assay_is_blank(integration->workspace)) ||
            LACKS(_("It needs a repository and a workspace."));
 }
 
 bool assay_integration_check(const AssayIntegration *integration, GError **error) {
-    if (is_blank(integration->name))
+    if (assay_is_blank(integration->name))
         return LACKS(_("It needs a name."));
     if (integration->tool == ASSAY_TOOL_BUILT_IN)
         return !assay_integration_imports(integration) || LACKS(_("An import needs a command or FME Flow."));
@@ -48,7 +44,7 @@ bool assay_integration_check(const AssayIntegration *integration, GError **error
     if (assay_templates_have(integration->extensions, G_DIR_SEPARATOR_S))
         return LACKS(_("A file extension cannot hold “/”."));
     for (GStrv key = integration->parameters.keys; key && *key; key++) {
-        if (is_blank(*key))
+        if (assay_is_blank(*key))
             return LACKS(_("A parameter has no name."));
         for (GStrv other = integration->parameters.keys; other < key; other++) {
             if (assay_names_equal(*other, *key))

@@ -54,14 +54,10 @@ static void number_datasets(const AssayLayout *layout) {
 }
 
 static const AssayField *find_only_key(const AssayTable *table) {
-    const AssayField *key = NULL;
+    g_auto(GStrv) names = assay_table_key_names(table);
+    g_autoptr(GPtrArray) fields = assay_table_find_fields(table, names);
 
-    for (guint f = 0; f < table->fields->len; f++) {
-        if (assay_table_field(table, f)->pk && key)
-            return NULL;
-        key = assay_table_field(table, f)->pk ? assay_table_field(table, f) : key;
-    }
-    return key;
+    return fields && fields->len == 1 ? fields->pdata[0] : NULL;
 }
 
 /* A link needs a primary key to point to. Only rules check anything there, so a field may be marked as one freely. */
@@ -69,21 +65,28 @@ static void mark_link_targets(const AssayLayout *layout, const AssayTable *table
     AssayFieldRef parent;
 
     for (size_t f = 0; f < table->fields->len; f++) {
-        if (assay_references_follow(layout->references, (AssayFieldRef){layout->project, table, f}, &parent, NULL) &&
-            !g_hash_table_lookup(layout->keys, parent.table))
+        if (!assay_references_follow(layout->references, (AssayFieldRef){layout->project, table, f}, &parent, NULL))
+            continue;
+        g_hash_table_add(layout->link_keys, (AssayField *)assay_field_ref_get(parent));
+        if (!g_hash_table_lookup(layout->keys, parent.table))
             g_hash_table_insert(layout->keys, (AssayTable *)parent.table, (AssayField *)assay_field_ref_get(parent));
     }
 }
 
 AssayLayout assay_layout_new(const AssayExport *export) {
     const AssayProject *project = export->project;
+    AssayReferences *references = assay_references_new();
     const AssayLayout layout = {project,
                                 export->losses,
-                                assay_references_new(),
+                                references,
                                 g_ptr_array_new_with_free_func((GDestroyNotify)free_dataset),
                                 g_hash_table_new(NULL, NULL),
                                 g_hash_table_new(NULL, NULL),
-                                g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+                                g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                                g_hash_table_new(NULL, NULL),
+                                assay_condition_maker_new(project),
+                                assay_catalog_new(project, references),
+                                assay_catalog_new_lowered(project)};
 
     for (guint t = 0; t < project->tables->len; t++) {
         if (!stands_in(assay_project_table(project, t)))
@@ -103,6 +106,10 @@ AssayLayout assay_layout_new(const AssayExport *export) {
 }
 
 void assay_layout_clear(AssayLayout *layout) {
+    assay_catalog_free(layout->catalog);
+    assay_catalog_free(layout->lowered);
+    assay_condition_maker_free(layout->maker);
+    g_hash_table_unref(layout->link_keys);
     assay_references_free(layout->references);
     g_ptr_array_unref(layout->datasets);
     g_hash_table_unref(layout->dataset_of);
@@ -137,9 +144,9 @@ int assay_layout_number(const AssayLayout *layout, const AssayTable *table) {
 
 bool assay_layout_follow(const AssayLayout *layout, const AssayTable *table, const AssayField *field,
                          AssayFieldRef *parent) {
-    guint place = 0;
+    size_t place = 0;
 
-    return field->link && g_ptr_array_find(table->fields, field, &place) &&
+    return field->link && assay_table_find_field(table, field->name, &place, NULL) &&
            assay_references_follow(layout->references, (AssayFieldRef){layout->project, table, place}, parent, NULL) &&
            g_hash_table_contains(layout->dataset_of, parent->table) &&
            g_hash_table_lookup(layout->keys, parent->table) == assay_field_ref_get(*parent);

@@ -109,7 +109,7 @@ static void read_shown(AssayImport *import, AssayRule *rule, const char *text) {
 void assay_read_listed_expression(AssayImport *import, AssayRule *rule, const AssayListedRule *listed) {
     const char *text = assay_listed_text(listed, ASSAY_QC_EXPRESSION);
 
-    if (assay_text_trim(assay_text(text)).length == 0) {
+    if (assay_is_blank(text)) {
         if (!is_translated(rule))
             assay_import_give_up(rule, text,
                                  _("The list does not say what it checks, as for a comparison of datasets."));

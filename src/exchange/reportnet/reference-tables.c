@@ -7,14 +7,8 @@
 #define REFERENCE_DATASET "Reference"
 
 AssayTable *assay_reportnet_add_reference(AssayImport *import, const char *dataset, const char *name, const char *key) {
-    g_autofree char *free_name = g_strdup(name);
-
     /* Files go to tables by name, and only SQL fixes the name. */
-    for (unsigned number = 2; !dataset && assay_project_find_table(import->project, free_name, NULL, NULL); number++) {
-        g_free(free_name);
-        free_name = g_strdup_printf("%s_%u", name, number);
-    }
-
+    g_autofree char *free_name = dataset ? g_strdup(name) : assay_items_free_name(import->project->tables, name);
     AssayTable *table = assay_import_add_table(import, dataset ? dataset : REFERENCE_DATASET, free_name);
     table->read_only = true;
     if (!key) {
@@ -158,7 +152,8 @@ static void add_tables(AssayImport *import, const AssayRule *rule, const AssaySt
         if (table)
             g_ptr_array_add(read, table);
     }
-    add_columns(import, rule, read);
+    if (read->len > 0 || strcasestr(rule->sql, ASSAY_PROVIDER_COLUMN))
+        add_columns(import, rule, read);
 }
 
 static bool is_reference(const AssayTable *table, const AssayProject *base) {

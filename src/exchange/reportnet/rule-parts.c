@@ -95,16 +95,8 @@ void assay_reportnet_apply_term(AssayImport *import, AssayRule *rule, const Assa
 }
 
 void assay_reportnet_set_items(AssayField *field, const char *list) {
-    g_autoptr(GStrvBuilder) items = g_strv_builder_new();
-    AssayText item;
-
-    if (!assay_field_type_has_key(field->type, "items"))
-        return;
-    for (AssayText rest = assay_text(list); assay_text_next_item(&rest, &item);) {
-        g_autofree char *copy = assay_text_dup(item);
-        g_strv_builder_add(items, copy);
-    }
-    assay_take_strings(&field->items, g_strv_builder_end(items));
+    if (assay_field_type_has_key(field->type, "items"))
+        assay_take_strings(&field->items, assay_text_split_items(assay_text(list)));
 }
 
 void assay_reportnet_disable_unlisted(AssayImport *import, const AssayTable *table, GHashTable *automatic) {

@@ -73,15 +73,13 @@ static char *fill_in(const Writer *writer, const char *text, bool is_pattern) {
     g_auto(AssayArena) arena = {0};
     size_t copied = 0;
 
-    for (size_t start = 0, end = 0; assay_find_placeholder(text, &start, &end); start = end) {
+    for (size_t start = 0, end = 0, place = 0; assay_find_placeholder(text, &start, &end); start = end) {
         g_autofree char *name = assay_placeholder_name(text, start, end);
         const char *value = NULL;
         if (assay_reportnet_has_parameter(name))
             continue;
-        for (guint p = 0; p < project->parameters->len; p++)
-            value = assay_names_equal(assay_project_parameter(project, p)->name, name)
-                        ? assay_project_parameter(project, p)->default_value
-                        : value;
+        if (assay_project_find_parameter(project, name, &place))
+            value = assay_project_parameter(project, place)->default_value;
         if (value)
             assay_losses_add(writer->layout->losses, writer->rule->code, _("The parameter %s is fixed at “%s”."), name,
                              value);
@@ -295,26 +293,6 @@ char *assay_layout_write_query(const AssayLayout *layout, const AssayRule *rule,
     return g_string_free(query, *lack != NULL);
 }
 
-static char *lower_names(const char *sql, const AssayCatalog *catalog, const char *dataset) {
-    g_auto(AssayArena) arena = {0};
-    AssayCatalog lowered = *catalog;
-    AssaySqlTable *tables = ASSAY_ARENA_NEW(&arena, AssaySqlTable, catalog->n_tables);
-
-    for (size_t t = 0; t < catalog->n_tables; t++) {
-        AssaySymbol *fields = ASSAY_ARENA_NEW(&arena, AssaySymbol, catalog->tables[t].n_fields);
-        tables[t] = catalog->tables[t];
-        for (size_t f = 0; f < tables[t].n_fields; f++) {
-            fields[f] = tables[t].fields[f];
-            fields[f].name =
-                assay_text_copy(assay_text_change_case(assay_text(fields[f].name), ASSAY_CASE_LOWER, &arena), &arena)
-                    .data;
-        }
-        tables[t].fields = fields;
-    }
-    lowered.tables = tables;
-    return assay_sql_rename(sql, catalog, &lowered, dataset);
-}
-
 static int by_start_descending(const void *a, const void *b) {
     return (int)(*(const AssayFrom *const *)b)->span.start - (int)(*(const AssayFrom *const *)a)->span.start;
 }
@@ -343,9 +321,10 @@ static char *respell_tables(const AssayLayout *layout, const char *sql, const As
 AssayRespeltQuery assay_layout_respell_query(const AssayLayout *layout, const AssayRule *rule) {
     const AssayProject *project = layout->project;
     const char *dataset = assay_rule_table(rule, project)->dataset;
-    g_autoptr(AssayCatalog) catalog = assay_catalog_new(project, layout->references);
-    g_autofree char *sql =
-        project->profile == ASSAY_PROFILE_STANDARD ? lower_names(rule->sql, catalog, dataset) : g_strdup(rule->sql);
+    const AssayCatalog *catalog = layout->catalog;
+    g_autofree char *sql = project->profile == ASSAY_PROFILE_STANDARD
+                               ? assay_sql_rename(rule->sql, catalog, layout->lowered, dataset)
+                               : g_strdup(rule->sql);
     g_autofree char *cell = g_strconcat(assay_text(rule->field).data, "_id", NULL);
     g_auto(AssayProblem) problem = {0};
     g_autoptr(AssayStatement) statement = assay_statement_parse(sql, &problem);

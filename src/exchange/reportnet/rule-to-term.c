@@ -17,24 +17,20 @@ typedef struct {
     bool is_cast;
 } Subject;
 
-static bool is_call(const AssayExpr *expr, AssayOp op) {
-    return expr->kind == ASSAY_EXPR_CALL && expr->op == op;
-}
-
 static Subject find_subject(const AssayExpr *expr, const AssayTable *table) {
     static const AssayOp aspects[ASSAY_N_ASPECTS] = {ASSAY_OP_LOWER, ASSAY_OP_LENGTH, ASSAY_OP_YEAR, ASSAY_OP_MONTH,
                                                      ASSAY_OP_DAY};
     Subject subject = {0};
 
     for (AssayAspect aspect = 0; aspect < ASSAY_N_ASPECTS; aspect++) {
-        if (is_call(expr, aspects[aspect])) {
+        if (assay_expr_is_call(expr, aspects[aspect])) {
             subject = (Subject){.aspect = aspect, .is_lowered = aspect == ASSAY_ASPECT_VALUE};
             expr = expr->args[0];
             break;
         }
     }
     subject.type = assay_type_is_number(expr->type) ? ASSAY_TYPE_DECIMAL : expr->type;
-    subject.is_cast = is_call(expr, ASSAY_OP_CAST) && expr->n_args == 1 && expr->type == ASSAY_TYPE_TEXT;
+    subject.is_cast = assay_expr_is_call(expr, ASSAY_OP_CAST) && expr->n_args == 1 && expr->type == ASSAY_TYPE_TEXT;
     expr = subject.is_cast ? expr->args[0] : expr;
     subject.field = expr->kind == ASSAY_EXPR_FIELD ? assay_table_field(table, expr->symbol) : NULL;
 
@@ -45,19 +41,13 @@ static Subject find_subject(const AssayExpr *expr, const AssayTable *table) {
     return subject;
 }
 
-static bool has_placeholder(const char *text) {
-    size_t start = 0;
-    size_t end = 0;
-    return assay_find_placeholder(text, &start, &end);
-}
-
 static char *spell_literal(const AssayExpr *expr, AssayType type) {
-    const bool is_negative = is_call(expr, ASSAY_OP_NEGATE);
+    const bool is_negative = assay_expr_is_call(expr, ASSAY_OP_NEGATE);
     g_auto(AssayArena) arena = {0};
     AssayValue value;
 
     expr = is_negative ? expr->args[0] : expr;
-    if ((expr->kind != ASSAY_EXPR_NUMBER && expr->kind != ASSAY_EXPR_STRING) || has_placeholder(expr->text) ||
+    if ((expr->kind != ASSAY_EXPR_NUMBER && expr->kind != ASSAY_EXPR_STRING) || assay_has_placeholder(expr->text) ||
         !assay_value_parse_literal(type, assay_text(expr->text), &value) ||
         (type == ASSAY_TYPE_DATETIME && value.time % G_USEC_PER_SEC != 0))
         return NULL;
@@ -148,7 +138,7 @@ static AssayTerm *match(const AssayExpr *expr, const AssayTable *table, Unknown 
     if (pattern->kind == ASSAY_EXPR_STRING && !has_own_parameter(pattern->text) &&
         !assay_pattern_needs_postgresql(pattern->text)) {
         term->literal = g_strdup(pattern->text);
-    } else if (!subject.is_cast && is_call(pattern, ASSAY_OP_COALESCE) && pattern->n_args == 2 &&
+    } else if (!subject.is_cast && assay_expr_is_call(pattern, ASSAY_OP_COALESCE) && pattern->n_args == 2 &&
                pattern->args[0]->kind == ASSAY_EXPR_FIELD && g_strcmp0(pattern->args[1]->text, "") == 0) {
         term->other = assay_table_field(table, pattern->args[0]->symbol);
         term->op.against = ASSAY_AGAINST_FIELD;

@@ -1,7 +1,6 @@
 /* Reportnet does not make automatic rules anew when it imports, so every rule is written out. */
 #include "base/names.h"
 #include "engine/expect/catalogue.h"
-#include "exchange/fields.h"
 #include "exchange/reportnet/term.h"
 #include "exchange/reportnet/writing.h"
 #include "model/automatic.h"
@@ -104,16 +103,6 @@ static bool write_link(const Writing *writing) {
     return true;
 }
 
-static GPtrArray *find_key(const AssayTable *table) {
-    GPtrArray *fields = g_ptr_array_new();
-
-    for (guint f = 0; f < table->fields->len; f++) {
-        if (assay_table_field(table, f)->pk)
-            g_ptr_array_add(fields, table->fields->pdata[f]);
-    }
-    return fields;
-}
-
 static bool refuse_invalid(const Writing *writing) {
     LOSE(writing, _("It is invalid, and is not exported."));
     return false;
@@ -121,9 +110,8 @@ static bool refuse_invalid(const Writing *writing) {
 
 static bool write_unique(const Writing *writing) {
     const AssayLayout *layout = writing->layout;
-    g_autoptr(GPtrArray) fields = writing->rule->kind == ASSAY_RULE_KEY
-                                      ? find_key(writing->table)
-                                      : assay_table_find_fields(writing->table, writing->rule->unique);
+    g_auto(GStrv) key = writing->rule->kind == ASSAY_RULE_KEY ? assay_table_key_names(writing->table) : NULL;
+    g_autoptr(GPtrArray) fields = assay_table_find_fields(writing->table, key ? key : writing->rule->unique);
     g_autoptr(GString) sentence = g_string_new(NULL);
 
     if (!fields)
@@ -233,15 +221,20 @@ static bool has_mistakable_text(const AssayTerm *term) {
                     (term->literal && g_regex_match_simple("^(VALUE|[0-9a-f]{24})$", term->literal, 0, 0)));
 }
 
+static void give_ids(const AssayLayout *layout, const AssayTerm *term) {
+    if (term->field)
+        assay_layout_id(layout, term->field);
+    if (term->other)
+        assay_layout_id(layout, term->other);
+    for (size_t a = 0; a < G_N_ELEMENTS(term->args) && term->args[a]; a++)
+        give_ids(layout, term->args[a]);
+}
+
 static void set_term(const Writing *writing, const AssayTerm *term) {
     const bool is_of_field = writing->field && assay_term_fits_field(term, writing->field);
     const char *message = assay_rule_message(writing->rule, writing->field);
-    size_t start = 0;
-    size_t end = 0;
 
-    for (guint f = 0; f < writing->table->fields->len; f++)
-        assay_layout_id(writing->layout, assay_table_field(writing->table, f));
-
+    give_ids(writing->layout, term);
     g_autofree char *condition = assay_term_write(term, is_of_field ? NULL : writing->layout->ids);
     g_autofree char *shown = assay_term_show(term);
     set_subject(writing, is_of_field ? ASSAY_REACH_FIELD : ASSAY_REACH_ROW);
@@ -249,7 +242,7 @@ static void set_term(const Writing *writing, const AssayTerm *term) {
     set(writing, "expressionText", json_string(shown));
     if (writing->rule->field && !is_of_field)
         LOSE(writing, _("Its findings will be on the row, not on “%s”."), writing->rule->field);
-    if (assay_find_placeholder(message, &start, &end))
+    if (assay_has_placeholder(message))
         LOSE(writing, _("Reportnet’s builder fills no values into a message."));
 }
 
@@ -257,7 +250,7 @@ static bool write_conditions(const Writing *writing) {
     g_auto(AssayConditions) conditions = {0};
     g_autofree char *lack = NULL;
 
-    if (!assay_conditions_of_rule(writing->layout->project, writing->rule, &conditions)) {
+    if (!assay_conditions_of_rule(writing->layout->maker, writing->rule, &conditions)) {
         if (writing->rule->kind == ASSAY_RULE_CHECK)
             return refuse_invalid(writing);
         LOSE(writing, _("Reportnet has no rule of this kind."));

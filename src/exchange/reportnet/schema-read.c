@@ -147,19 +147,6 @@ static void read_links(const AssayBundleReader *reader, const json_t *tables) {
     }
 }
 
-static char *name_integration(const AssayProject *project, const char *wanted) {
-    char *name = g_strdup(wanted);
-
-    for (guint i = 0, number = 1; i < project->integrations->len;) {
-        if (!assay_names_equal(assay_project_integration(project, i++)->name, name))
-            continue;
-        g_free(name);
-        name = g_strdup_printf("%s %u", wanted, ++number);
-        i = 0;
-    }
-    return name;
-}
-
 static void read_integration(AssayImport *import, const json_t *json) {
     const json_t *own = json_object_get(json, "internalParameters");
     const char *name = assay_json_text(json, "name") ? assay_json_text(json, "name") : _("Integration");
@@ -180,8 +167,7 @@ static void read_integration(AssayImport *import, const json_t *json) {
     }
 
     AssayIntegration *integration = assay_integration_new();
-    g_free(integration->name);
-    integration->name = name_integration(import->project, name);
+    integration->name = assay_items_free_name(import->project->integrations, name);
     integration->description = g_strdup(assay_json_text(json, "description"));
     integration->tool = ASSAY_TOOL_FME;
     integration->operation = operation;
@@ -209,6 +195,7 @@ static bool import_bundle(AssayImport *import, const AssayImportFile *files, siz
                      json_array_size(bundle.schemas) == 1 && !options->base);
     if (!assay_project_check(import->project, error))
         return false;
+    assay_draft_index_names(import->project);
     for (size_t s = 0; s < json_array_size(bundle.schemas); s++)
         read_links(&reader, json_object_get(json_array_get(bundle.schemas, s), "tableSchemas"));
     assay_bundle_read_rules(&reader);

@@ -1,16 +1,9 @@
 /* A schema export, as Reportnet's import takes it. */
+#include "base/json.h"
 #include "exchange/reportnet/export.h"
 #include "exchange/reportnet/writing.h"
 
 enum { ATTACHMENT_MEGABYTES = 20 };
-
-static json_t *list_texts(GStrv texts) {
-    json_t *list = json_array();
-
-    for (; texts && *texts; texts++)
-        json_array_append_new(list, json_string(*texts));
-    return list;
-}
 
 static json_t *id_of_name(const AssayLayout *layout, const AssayTable *table, const char *name) {
     size_t place = 0;
@@ -36,20 +29,6 @@ static json_t *write_target(const AssayLayout *layout, const AssayTable *table, 
                      id_of_name(layout, table, link->conditions.keys ? link->conditions.keys[0] : NULL));
 }
 
-static bool is_linked_to(const AssayLayout *layout, const AssayField *key) {
-    AssayFieldRef parent;
-
-    for (guint t = 0; t < layout->project->tables->len; t++) {
-        const AssayTable *table = assay_project_table(layout->project, t);
-        for (guint f = 0; f < table->fields->len; f++) {
-            if (assay_layout_follow(layout, table, assay_table_field(table, f), &parent) &&
-                assay_field_ref_get(parent) == key)
-                return true;
-        }
-    }
-    return false;
-}
-
 static json_t *write_field(const AssayLayout *layout, const AssayTable *table, const AssayField *field) {
     json_t *target = write_target(layout, table, field);
     const AssayLink *link = json_is_null(target) ? &(const AssayLink){0} : field->link;
@@ -70,10 +49,11 @@ static json_t *write_field(const AssayLayout *layout, const AssayTable *table, c
         "{so so ss ss? ss so sb sb sb sb so sb sb sb so sf}", "_id", assay_layout_id_object(layout, field), "idRecord",
         assay_layout_id_object(layout, table->fields), "headerName", field->name, "description", field->description,
         "typeData", assay_reportnet_type(is_lost ? ASSAY_FIELD_TEXT : field->type)->name, "codelistItems",
-        list_texts(field->items), "required", assay_field_is_required(field), "readOnly", field->read_only, "pk",
-        is_key, "pkReferenced", is_key && is_linked_to(layout, field), "referencedField", target, "pkMustBeUsed",
-        link->all_used, "pkHasMultipleValues", link->multiple, "ignoreCaseInLinks", link->ignore_case,
-        "validExtensions", list_texts(field->extensions), "maxSize", (double)ATTACHMENT_MEGABYTES);
+        assay_json_of_texts(field->items), "required", assay_field_is_required(field), "readOnly", field->read_only,
+        "pk", is_key, "pkReferenced", is_key && g_hash_table_contains(layout->link_keys, field), "referencedField",
+        target, "pkMustBeUsed", link->all_used, "pkHasMultipleValues", link->multiple, "ignoreCaseInLinks",
+        link->ignore_case, "validExtensions", assay_json_of_texts(field->extensions), "maxSize",
+        (double)ATTACHMENT_MEGABYTES);
 }
 
 static json_t *write_table(const AssayLayout *layout, const AssayTable *table) {

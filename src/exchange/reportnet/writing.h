@@ -2,8 +2,10 @@
 #pragma once
 
 #include "base/error.h"
+#include "exchange/conditions.h"
 #include "exchange/export/export.h"
 #include "exchange/reportnet/words.h"
+#include "model/catalog.h"
 #include "model/references.h"
 
 typedef struct {
@@ -23,6 +25,10 @@ typedef struct {
     GHashTable *dataset_of; /* by table; none for one that only stands for a table of another dataflow */
     GHashTable *keys;       /* by table: the one field that is its primary key there */
     GHashTable *ids;        /* by the address of what has the id */
+    GHashTable *link_keys;  /* the fields that links lead to */
+    AssayConditionMaker *maker;
+    AssayCatalog *catalog;
+    AssayCatalog *lowered; /* with the fields in small letters, as the classic engine has them */
 } AssayLayout;
 
 /* layout.c */

@@ -138,21 +138,16 @@ static json_t *read_reply(const AssayHttpResponse *response, GError **error) {
     return rules;
 }
 
-static char *copy_text(const json_t *proposal, const char *key) {
-    const char *text = json_string_value(json_object_get(proposal, key));
-    return text && *text ? g_strdup(text) : NULL;
-}
-
 /* Only these keys are read: a reply sets no level, and runs no SQL. NULL if it is no rule. */
 static AssayRule *read_rule(const json_t *proposal, const char *table) {
     const json_t *unique = json_object_get(proposal, "unique");
     json_t *with = json_object_get(proposal, "with");
     AssayRule *rule = assay_rule_new(ASSAY_RULE_CHECK, table, NULL);
 
-    rule->field = copy_text(proposal, "field");
-    if ((rule->check = copy_text(proposal, "check"))) {
-        rule->when = copy_text(proposal, "when");
-    } else if ((rule->expect = copy_text(proposal, "expect"))) {
+    rule->field = g_strdup(assay_json_text(proposal, "field"));
+    if ((rule->check = g_strdup(assay_json_text(proposal, "check")))) {
+        rule->when = g_strdup(assay_json_text(proposal, "when"));
+    } else if ((rule->expect = g_strdup(assay_json_text(proposal, "expect")))) {
         rule->kind = ASSAY_RULE_EXPECT;
         rule->with = json_is_object(with) ? json_incref(with) : NULL;
     } else if (json_array_size(unique) > 0) {

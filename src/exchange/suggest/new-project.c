@@ -19,7 +19,7 @@ static void add_fields(AssayTable *table, AssaySource *source) {
         g_autofree char *key = assay_name_key(name);
         if (name.length == 0 || GPOINTER_TO_UINT(g_hash_table_lookup(counts, key)) > 1)
             continue;
-        AssayField *field = (AssayField *)assay_item_new(&assay_field_shape);
+        AssayField *field = assay_field_new(NULL);
         field->name = assay_text_dup(name);
         g_ptr_array_add(table->fields, field);
     }

@@ -10,20 +10,16 @@ static bool is_kept_in(const AssayFrom *tree, const AssayFrom *source) {
            ((tree->join == ASSAY_JOIN_INNER || tree->join == ASSAY_JOIN_RIGHT) && is_kept_in(tree->right, source));
 }
 
-static bool is_call(const AssayExpr *expr, AssayOp op) {
-    return expr->kind == ASSAY_EXPR_CALL && expr->op == op;
-}
-
 /* Whether a comparison of a count or rank with a number fails for a group of one row. */
 static bool fails_alone(const AssayExpr *comparison, size_t side, const AssayExpr *count) {
-    const bool is_one = is_call(count, ASSAY_OP_ROW_NUMBER) || is_call(count, ASSAY_OP_RANK) ||
-                        is_call(count, ASSAY_OP_DENSE_RANK) ||
-                        (is_call(count, ASSAY_OP_COUNT) && count->n_args == 0 && !count->aggregation->filter &&
-                         count->aggregation->unit == ASSAY_FRAME_RANGE);
+    const bool is_one = assay_expr_is_call(count, ASSAY_OP_ROW_NUMBER) || assay_expr_is_call(count, ASSAY_OP_RANK) ||
+                        assay_expr_is_call(count, ASSAY_OP_DENSE_RANK) ||
+                        (assay_expr_is_call(count, ASSAY_OP_COUNT) && count->n_args == 0 &&
+                         !count->aggregation->filter && count->aggregation->unit == ASSAY_FRAME_RANGE);
     const AssayExpr *number = comparison->args[1 - side];
     AssayValue args[2];
 
-    if ((!is_one && !is_call(count, ASSAY_OP_COUNT)) || number->kind != ASSAY_EXPR_NUMBER ||
+    if ((!is_one && !assay_expr_is_call(count, ASSAY_OP_COUNT)) || number->kind != ASSAY_EXPR_NUMBER ||
         !assay_value_parse_literal(ASSAY_TYPE_DECIMAL, assay_text(number->text), &args[1 - side]))
         return false;
     for (int possible = is_one; possible <= 1; possible++) {
@@ -121,7 +117,9 @@ static void push(AssayStatement *statement, AssayExpr *conditions, Place place) 
             g_ptr_array_add(source->filters, condition);
 
         for (size_t i = 0;
-             !source && (is_call(condition, ASSAY_OP_EQUAL) || is_call(condition, ASSAY_OP_IS_DISTINCT)) && i < 2;
+             !source &&
+             (assay_expr_is_call(condition, ASSAY_OP_EQUAL) || assay_expr_is_call(condition, ASSAY_OP_IS_DISTINCT)) &&
+             i < 2;
              i++) {
             const AssayExpr *operand = condition->args[i];
             AssayFrom *table = assay_expr_only_source(operand);
@@ -166,9 +164,9 @@ static guint count_keys(AssayExpr *conditions) {
     assay_expr_split_and(conditions, parts);
     for (guint p = 0; p < parts->len; p++) {
         const AssayExpr *condition = parts->pdata[p];
-        count +=
-            (is_call(condition, ASSAY_OP_EQUAL) || (is_call(condition, ASSAY_OP_IS_DISTINCT) && condition->negated)) &&
-            !assay_expr_only_source(condition);
+        count += (assay_expr_is_call(condition, ASSAY_OP_EQUAL) ||
+                  (assay_expr_is_call(condition, ASSAY_OP_IS_DISTINCT) && condition->negated)) &&
+                 !assay_expr_only_source(condition);
     }
     return count;
 }

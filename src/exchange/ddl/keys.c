@@ -1,14 +1,11 @@
 /* Primary, alternate and foreign keys. */
-#include "exchange/fields.h"
-#include "exchange/import/ddl.h"
+#include "base/json.h"
+#include "exchange/ddl/ddl.h"
 
 AssayRule *assay_schema_add_rule(AssaySchema *schema, const AssayConstraint *constraint, AssayRuleKind kind) {
-    g_autofree char *label = assay_project_table_label(schema->import->project, constraint->table);
-    AssayRule *rule = assay_rule_new(kind, label, NULL);
+    AssayRule *rule = assay_import_add_blocker(schema->import, kind, constraint->table, NULL);
 
-    rule->level = ASSAY_LEVEL_BLOCKER;
     rule->name = g_strdup(constraint->name);
-    g_ptr_array_add(schema->import->project->rules, rule);
     return rule;
 }
 
@@ -32,20 +29,19 @@ static void add_unique(AssaySchema *schema, const AssayConstraint *constraint, c
     }
 
     /* In SQL, a combination with a null equals no other. */
-    json_t *names = json_array();
-    for (GStrv name = constraint->columns; *name; name++)
-        json_array_append_new(names, json_string(*name));
     rule->expect = g_strdup("expect_compound_columns_to_be_unique");
-    rule->with = json_pack("{s:o, s:s}", "column_list", names, "ignore_row_if", "any_value_is_missing");
+    rule->with = json_pack("{s:o, s:s}", "column_list", assay_json_of_texts(constraint->columns), "ignore_row_if",
+                           "any_value_is_missing");
 }
 
+/* In the order in which they were declared, unless the table is one of the base's. */
 static GStrv find_primary_key(const AssaySchema *schema, const AssayTable *table) {
     for (guint c = 0; c < schema->constraints->len; c++) {
         const AssayConstraint *constraint = &g_array_index(schema->constraints, AssayConstraint, c);
         if (constraint->kind == ASSAY_CONSTRAINT_PRIMARY && constraint->table == table)
-            return constraint->columns;
+            return g_strdupv(constraint->columns);
     }
-    return NULL;
+    return table ? assay_table_key_names(table) : NULL;
 }
 
 /* A link is passed over only if its own field is null, so an optional one is best. `fields->len` if all are taken. */
@@ -62,8 +58,8 @@ static guint choose_linking_field(const GPtrArray *fields) {
 
 static void add_link(AssaySchema *schema, const AssayConstraint *constraint, const GPtrArray *fields) {
     const AssayTable *parent = assay_schema_find_table(schema, constraint->parent_schema, constraint->parent);
-    g_autoptr(GPtrArray) others = assay_table_find_fields(
-        parent, constraint->parent_columns ? constraint->parent_columns : find_primary_key(schema, parent));
+    g_auto(GStrv) key = constraint->parent_columns ? NULL : find_primary_key(schema, parent);
+    g_autoptr(GPtrArray) others = assay_table_find_fields(parent, key ? key : constraint->parent_columns);
     g_autofree char *list = g_strjoinv(", ", constraint->columns);
     const guint chosen = choose_linking_field(fields);
 
@@ -76,18 +72,12 @@ static void add_link(AssaySchema *schema, const AssayConstraint *constraint, con
     }
 
     AssayField *field = fields->pdata[chosen];
-    AssayLink *link = field->link = (AssayLink *)assay_item_new(&assay_link_shape);
-    field->type = ASSAY_FIELD_LINK;
-    g_clear_pointer(&field->items, g_strfreev);
-    link->table = assay_project_table_label(schema->import->project, parent);
-    link->field = g_strdup(((const AssayField *)others->pdata[chosen])->name);
-    if (fields->len > 1)
-        link->conditions = (AssayPairs){g_new0(char *, fields->len), g_new0(char *, fields->len)};
-    for (guint f = 0, n_conditions = 0; f < fields->len; f++) {
-        if (f == chosen)
-            continue;
-        link->conditions.keys[n_conditions] = g_strdup(((const AssayField *)fields->pdata[f])->name);
-        link->conditions.values[n_conditions++] = g_strdup(((const AssayField *)others->pdata[f])->name);
+    AssayLink *link =
+        assay_import_add_link(schema->import, field, parent, ((const AssayField *)others->pdata[chosen])->name);
+    for (guint f = 0; f < fields->len; f++) {
+        if (f != chosen)
+            assay_pairs_set(&link->conditions, ((const AssayField *)fields->pdata[f])->name,
+                            ((const AssayField *)others->pdata[f])->name);
     }
     if (count_optional(fields) > !assay_field_is_required(field))
         assay_import_lose(schema->import, constraint->table->name,
@@ -96,6 +86,9 @@ static void add_link(AssaySchema *schema, const AssayConstraint *constraint, con
 }
 
 static void apply_key(AssaySchema *schema, const AssayConstraint *constraint) {
+    for (GStrv name = constraint->columns; name && *name; name++)
+        assay_import_edit_field(constraint->table, *name); /* so that the base does not share it */
+
     g_autoptr(GPtrArray) fields = assay_table_find_fields(constraint->table, constraint->columns);
 
     if (!fields) {
@@ -118,6 +111,7 @@ static void apply_key(AssaySchema *schema, const AssayConstraint *constraint) {
 }
 
 void assay_schema_apply_constraints(AssaySchema *schema) {
+    assay_draft_index_names(schema->import->project);
     /* Keys of one column go first, as they have no choice of field. */
     for (unsigned turn = 0; turn < 2 * ASSAY_N_CONSTRAINT_KINDS; turn++) {
         for (guint c = 0; c < schema->constraints->len; c++) {

@@ -1,6 +1,6 @@
-#include "base/calendar.h"
-#include "exchange/export/template-private.h"
 #include "read/workbook/cells.h"
+#include "base/calendar.h"
+#include "exchange/template/template-private.h"
 #include "read/workbook/sheet-name.h"
 
 enum { DARK = 0x3D4852, LIGHT = 0xDDE3EA, GREY = 0xF2F2F2, KEPT_DIGITS = 15, SERIAL_OF_1970 = 25569 };

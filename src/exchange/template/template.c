@@ -1,7 +1,7 @@
 #include "base/error.h"
 #include "engine/clean/cancel.h"
 #include "engine/clean/prefilled-rows.h"
-#include "exchange/export/template-private.h"
+#include "exchange/template/template-private.h"
 #include "model/rule-text.h"
 #include "read/workbook/sheet-name.h"
 #include "report/marked-workbook.h"
@@ -59,11 +59,8 @@ static void lay_out_column(const AssayTemplate *template, lxw_worksheet *sheet, 
 static bool write_prefilled_rows(const AssayTemplate *template, lxw_worksheet *sheet, const AssayTable *table,
                                  GError **error) {
     const AssayProject *project = template->export->project;
-    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(size_t));
+    json_auto_t *rows = assay_export_rows(template->export, table, error);
 
-    for (size_t f = 0; f < table->fields->len; f++)
-        g_array_append_val(places, f);
-    json_auto_t *rows = assay_prefilled_to_rows(project, table, places, template->export->progress, error);
     if (json_array_size(rows) >= ASSAY_SHEET_ROWS)
         return ASSAY_FAIL(error, ASSAY_ERROR_LIMIT, _("Table “%s” has more rows than a sheet can hold."), table->name);
 

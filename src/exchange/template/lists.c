@@ -1,7 +1,7 @@
 /* Drop-downs. Their values stand in a sheet, since a list inside one may have only 255 characters and no comma. */
 #include "base/error.h"
 #include "engine/clean/prefilled-rows.h"
-#include "exchange/export/template-private.h"
+#include "exchange/template/template-private.h"
 
 enum { VALUE_WIDTH = 24, LABEL_WIDTH = 40 };
 

@@ -1,7 +1,34 @@
-/* Rules of several kinds as conditions, so that an export has only those to translate. */
+#include "exchange/conditions.h"
+
 #include "engine/expect/expectations.h"
-#include "exchange/export/export.h"
 #include "lang/syntax.h"
+
+struct AssayConditionMaker {
+    const AssayProject *project;
+    AssayReferences *references;
+    GHashTable *runs; /* by table */
+};
+
+AssayConditionMaker *assay_condition_maker_new(const AssayProject *project) {
+    AssayConditionMaker *maker = g_new(AssayConditionMaker, 1);
+
+    *maker = (AssayConditionMaker){project, assay_references_new(),
+                                   g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)assay_table_run_free)};
+    return maker;
+}
+
+void assay_condition_maker_free(AssayConditionMaker *maker) {
+    g_hash_table_unref(maker->runs);
+    assay_references_free(maker->references);
+    g_free(maker);
+}
+
+static AssayTableRun *run_of(AssayConditionMaker *maker, const AssayTable *table) {
+    if (!g_hash_table_contains(maker->runs, table))
+        g_hash_table_insert(maker->runs, (AssayTable *)table,
+                            assay_table_run_new(maker->project, table, maker->references, NULL, 0));
+    return g_hash_table_lookup(maker->runs, table);
+}
 
 void assay_conditions_clear(AssayConditions *conditions) {
     g_clear_pointer(&conditions->when, assay_expr_free);
@@ -23,12 +50,11 @@ static void append_size(GString *out, const AssayField *field) {
                         field->max_length, 0);
 }
 
-bool assay_conditions_of_rule(const AssayProject *project, const AssayRule *rule, AssayConditions *conditions) {
-    const AssayTable *table = assay_rule_table(rule, project);
+bool assay_conditions_of_rule(AssayConditionMaker *maker, const AssayRule *rule, AssayConditions *conditions) {
+    const AssayTable *table = assay_rule_table(rule, maker->project);
     const AssayField *field = assay_rule_field(rule, table);
-    g_autoptr(AssayReferences) references = assay_references_new();
     g_autoptr(GString) size = g_string_new(NULL);
-    const bool has_when = assay_text_trim(assay_text(rule->when)).length > 0;
+    const bool has_when = !assay_is_blank(rule->when);
     g_auto(AssayProblem) problem = {0};
 
     *conditions = (AssayConditions){0};
@@ -37,16 +63,13 @@ bool assay_conditions_of_rule(const AssayProject *project, const AssayRule *rule
     if (rule->kind == ASSAY_RULE_SIZE && field)
         append_size(size, field);
 
-    AssayTableRun *run = assay_table_run_new(project, table, references, NULL, 0);
+    AssayTableRun *run = run_of(maker, table);
     if (rule->kind == ASSAY_RULE_EXPECT)
         assay_expectation_as_conditions(rule, run, &conditions->when, &conditions->check);
     else if (rule->kind == ASSAY_RULE_CHECK || size->len > 0)
         *conditions = (AssayConditions){has_when ? assay_expr_parse(rule->when, &problem) : NULL,
                                         assay_expr_parse(rule->check ? rule->check : size->str, &problem)};
 
-    const bool is_checked = conditions->check && !problem.message &&
-                            assay_expr_check(conditions->check, run->scope, &problem) &&
-                            (!conditions->when || assay_expr_check(conditions->when, run->scope, &problem));
-    assay_table_run_free(run);
-    return is_checked;
+    return conditions->check && !problem.message && assay_expr_check(conditions->check, run->scope, &problem) &&
+           (!conditions->when || assay_expr_check(conditions->when, run->scope, &problem));
 }

@@ -1,5 +1,5 @@
 /* CHECK constraints as conditions. */
-#include "exchange/import/ddl.h"
+#include "exchange/ddl/ddl.h"
 #include "lang/syntax.h"
 #include "model/references.h"
 
@@ -180,15 +180,22 @@ static bool make_code_list(const AssayExpr *expr, const AssayTable *table) {
 
     if (!list_codes(expr, &place, items) || assay_table_field(table, place)->type != ASSAY_FIELD_TEXT)
         return false;
-    AssayField *field = table->fields->pdata[place];
+    AssayField *field = (AssayField *)assay_items_edit_at(table->fields, place);
     field->type = ASSAY_FIELD_CODELIST;
     field->items = g_strv_builder_end(items);
     return true;
 }
 
-static void note_field(const AssayExpr *expr, void *places) {
-    if (expr->kind == ASSAY_EXPR_FIELD)
-        g_hash_table_add(places, GSIZE_TO_POINTER(expr->symbol));
+typedef struct {
+    size_t place; /* of the last field */
+    size_t n_changes;
+} FieldsSeen;
+
+static void note_field(const AssayExpr *expr, void *data) {
+    FieldsSeen *seen = data;
+
+    if (expr->kind == ASSAY_EXPR_FIELD && expr->symbol != seen->place)
+        *seen = (FieldsSeen){expr->symbol, seen->n_changes + 1};
 }
 
 /* Where booleans are stored as numbers, they are compared with 0 and 1. In quotes, those take any type. */
@@ -205,12 +212,20 @@ static void quote_truths(AssayExpr *expr, const AssayScope *scope) {
     }
 }
 
+/* Checks come last, and change no field's type of value. */
+static const AssayScope *scope_of(AssaySchema *schema, const AssayTable *table) {
+    if (!schema->scope || schema->scope->table != table->name) {
+        g_clear_pointer(&schema->scope, assay_scope_free);
+        schema->scope = assay_scope_new(schema->import->project, table, schema->references);
+    }
+    return schema->scope;
+}
+
 void assay_schema_add_check(AssaySchema *schema, const AssayConstraint *constraint) {
     const AssayTable *table = constraint->table;
-    g_autoptr(AssayReferences) references = assay_references_new();
-    g_autoptr(AssayScope) scope = assay_scope_new(schema->import->project, table, references);
+    const AssayScope *scope = scope_of(schema, table);
     g_autoptr(AssayExpr) expr = assay_expr_parse(constraint->condition, NULL);
-    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    FieldsSeen seen = {SIZE_MAX, 0};
 
     if (expr)
         quote_truths(expr, scope);
@@ -223,11 +238,9 @@ void assay_schema_add_check(AssaySchema *schema, const AssayConstraint *constrai
 
     AssayRule *rule = assay_schema_add_rule(schema, constraint, ASSAY_RULE_CHECK);
     g_autofree char *as_written = assay_expr_print(expr);
-    assay_expr_walk(expr, note_field, places);
-    for (size_t place = 0; g_hash_table_size(places) == 1 && place < scope->n_fields; place++) {
-        if (g_hash_table_contains(places, GSIZE_TO_POINTER(place)))
-            rule->field = g_strdup(scope->fields[place].name);
-    }
+    assay_expr_walk(expr, note_field, &seen);
+    if (seen.n_changes == 1)
+        rule->field = g_strdup(scope->fields[seen.place].name);
     expr = guard_nulls(expr, table, false);
     rule->check = assay_expr_print(expr);
     rule->message = rule->name ? g_strdup_printf(_("Expected: %s"), as_written) : NULL;

@@ -1,4 +1,4 @@
-#include "exchange/import/ddl-tokens.h"
+#include "exchange/ddl/tokens.h"
 
 static bool is_in_word(char byte) {
     return g_ascii_isalnum(byte) || byte == '_' || byte == '$' || (byte & 0x80);

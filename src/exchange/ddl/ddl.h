@@ -1,8 +1,9 @@
 /* Reverse engineering: SQL definitions -> tables, fields and rules. */
 #pragma once
 
-#include "exchange/import/ddl-tokens.h"
+#include "exchange/ddl/tokens.h"
 #include "exchange/import/importer.h"
+#include "model/references.h"
 
 /* In the order in which they are applied. */
 typedef enum {
@@ -32,9 +33,11 @@ typedef struct {
     GHashTable *domains; /* arrays of the tokens that define them, by the key of the name */
     GHashTable *enums;   /* their values, by the key of the type's name */
     AssayArena arena;
+    AssayReferences *references;
+    AssayScope *scope; /* of the table whose check was added last */
 } AssaySchema;
 
-/* ddl-read.c */
+/* read.c */
 AssaySchema assay_schema_new(AssayImport *import);
 void assay_schema_clear(AssaySchema *schema);
 
@@ -44,21 +47,21 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AssaySchema, assay_schema_clear)
 bool assay_schema_read(AssaySchema *schema, const char *script);
 
 /* NULL if there is none. `qualifier` may be NULL. */
-AssayTable *assay_schema_find_table(const AssaySchema *schema, const char *qualifier, const char *name);
+const AssayTable *assay_schema_find_table(const AssaySchema *schema, const char *qualifier, const char *name);
 
-/* ddl-types.c. Reads a column's type into its field. */
+/* types.c. Reads a column's type into its field. */
 void assay_schema_read_type(AssaySchema *schema, AssayTable *table, AssayField *field, AssayDdl *ddl);
 
 /* The texts in a list of them. */
 GStrv assay_ddl_list_strings(AssayDdl list);
 
-/* ddl-checks.c. The tokens of a CHECK in the syntax of conditions. */
+/* checks.c. The tokens of a CHECK in the syntax of conditions. */
 char *assay_schema_spell_condition(const AssaySchema *schema, AssayDdl ddl);
 
 /* Makes a code list or a rule of it. */
 void assay_schema_add_check(AssaySchema *schema, const AssayConstraint *constraint);
 
-/* ddl-keys.c */
+/* keys.c */
 void assay_schema_apply_constraints(AssaySchema *schema);
 
 /* A blocker, as the database would refuse the record. The project owns it. */

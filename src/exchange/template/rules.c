@@ -1,7 +1,7 @@
 /* The sheet that says what the tables are for, and what their data must meet. */
 #include "base/error.h"
 #include "design/rule-list.h"
-#include "exchange/export/template-private.h"
+#include "exchange/template/template-private.h"
 #include "report/marked-workbook.h"
 
 enum { MOST_LINES = 12 };

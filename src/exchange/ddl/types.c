@@ -1,6 +1,6 @@
 /* SQL's types as field types and sizes. */
 #include "base/names.h"
-#include "exchange/import/ddl.h"
+#include "exchange/ddl/ddl.h"
 #include "lang/syntax.h"
 
 enum { LARGEST_SIZE = 1 << 30 };

@@ -1,7 +1,7 @@
 /* SQL scripts, and SQLite databases, which keep the script that made them. */
 #include <sqlite3.h>
 
-#include "exchange/import/ddl.h"
+#include "exchange/ddl/ddl.h"
 
 #define SQLITE_MAGIC "SQLite format 3"
 

@@ -1,11 +1,17 @@
-/* The one list of what a project can be exported as. */
+/* The lists of what Assay imports, and of what a project can be exported as. */
 #include "base/error.h"
 #include "exchange/export/export.h"
-#include "exchange/export/template.h"
 #include "exchange/frictionless/frictionless.h"
+#include "exchange/import/importer.h"
 #include "exchange/reportnet/export.h"
 #include "exchange/script/script.h"
+#include "exchange/template/template.h"
 #include "report/handout.h"
+
+const AssayImporter *const assay_importers[] = {
+    &assay_sqlite_importer, &assay_reportnet_importer, &assay_definitions_importer, &assay_frictionless_importer,
+    &assay_sql_importer,    &assay_qc_list_importer,   &assay_suite_importer,       NULL,
+};
 
 static bool write_for_reporters(const AssayExport *export, GError **error) {
     return assay_export_for_reporters(export->project, export->path, export->progress, error);

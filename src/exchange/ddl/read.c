@@ -1,6 +1,8 @@
 /* Reads the statements that define tables, and passes over all others. */
 #include "base/names.h"
-#include "exchange/import/ddl.h"
+#include "exchange/ddl/ddl.h"
+#include "exchange/import/importer.h"
+#include "model/edit.h"
 
 static void clear_constraint(void *data) {
     AssayConstraint *constraint = data;
@@ -14,9 +16,12 @@ static void clear_constraint(void *data) {
 }
 
 AssaySchema assay_schema_new(AssayImport *import) {
-    const AssaySchema schema = {import, false, g_array_new(FALSE, FALSE, sizeof(AssayConstraint)),
+    const AssaySchema schema = {import,
+                                false,
+                                g_array_new(FALSE, FALSE, sizeof(AssayConstraint)),
                                 g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref),
-                                g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_strfreev)};
+                                g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_strfreev),
+                                .references = assay_references_new()};
 
     g_array_set_clear_func(schema.constraints, clear_constraint);
     return schema;
@@ -27,6 +32,8 @@ void assay_schema_clear(AssaySchema *schema) {
     g_hash_table_unref(schema->enums);
     g_hash_table_unref(schema->domains);
     assay_arena_clear(&schema->arena);
+    assay_references_free(schema->references);
+    g_clear_pointer(&schema->scope, assay_scope_free);
 }
 
 /* A database's default schema is no dataset. */
@@ -37,12 +44,12 @@ static const char *dataset_of(const char *qualifier) {
                : qualifier;
 }
 
-AssayTable *assay_schema_find_table(const AssaySchema *schema, const char *qualifier, const char *name) {
+const AssayTable *assay_schema_find_table(const AssaySchema *schema, const char *qualifier, const char *name) {
     const GPtrArray *tables = schema->import->project->tables;
-    AssayTable *found = NULL;
+    const AssayTable *found = NULL;
 
     for (guint t = 0; t < tables->len; t++) {
-        AssayTable *table = tables->pdata[t];
+        const AssayTable *table = tables->pdata[t];
         if (!assay_names_equal(table->name, name))
             continue;
         if (assay_names_equal(table->dataset, dataset_of(qualifier)))
@@ -52,18 +59,19 @@ AssayTable *assay_schema_find_table(const AssaySchema *schema, const char *quali
     return found;
 }
 
+/* The table may be one that the draft still shares with its base. */
+static AssayTable *edit_table(const AssaySchema *schema, const char *qualifier, const char *name) {
+    const AssayTable *table = assay_schema_find_table(schema, qualifier, name);
+    return table ? assay_draft_edit_table(schema->import->project, table->item.id) : NULL;
+}
+
 static AssayTable *take_table(const AssaySchema *schema, AssayDdl *ddl) {
     const char *qualifier = NULL;
 
     assay_ddl_take(ddl, "IF EXISTS");
     assay_ddl_take(ddl, "ONLY");
     const char *name = assay_ddl_take_name(ddl, &qualifier);
-    return assay_schema_find_table(schema, qualifier, name);
-}
-
-static AssayField *find_field(const AssayTable *table, const char *name) {
-    size_t place = 0;
-    return table && name && assay_table_find_field(table, name, &place, NULL) ? table->fields->pdata[place] : NULL;
+    return edit_table(schema, qualifier, name);
 }
 
 /* NULL if there is no list, or it has more than names and their order. */
@@ -156,15 +164,12 @@ static GArray *spell_out_domain(AssaySchema *schema, AssayDdl ddl, const char *c
 static void read_column(AssaySchema *schema, AssayTable *table, AssayDdl ddl) {
     const char *name = assay_ddl_take_name(&ddl, NULL);
 
-    if (!name || find_field(table, name) || assay_text_trim(assay_text(name)).length == 0) {
+    if (assay_is_blank(name) || assay_import_edit_field(table, name)) {
         assay_import_lose(schema->import, table->name, _("A column has no name, or that of another: “%s”."),
                           assay_text(name).data);
         return;
     }
-    AssayField *field = (AssayField *)assay_item_new(&assay_field_shape);
-    field->name = g_strdup(name);
-    g_ptr_array_add(table->fields, field);
-
+    AssayField *field = assay_import_add_field(table, name);
     g_autoptr(GArray) definition = spell_out_domain(schema, ddl, name);
     if (definition->len > 0)
         ddl = (AssayDdl){&g_array_index(definition, AssayDdlToken, 0),
@@ -238,10 +243,7 @@ static void read_table(AssaySchema *schema, AssayDdl ddl) {
         return;
     }
 
-    AssayTable *table = (AssayTable *)assay_item_new(&assay_table_shape);
-    table->name = g_strdup(name);
-    table->dataset = g_strdup(dataset_of(qualifier));
-    g_ptr_array_add(schema->import->project->tables, table);
+    AssayTable *table = assay_import_add_table(schema->import, dataset_of(qualifier), name);
     while (assay_ddl_take_item(&list, &item))
         read_element(schema, table, item);
     for (; ddl.next < ddl.end; assay_ddl_skip(&ddl)) {
@@ -264,7 +266,7 @@ static void read_alteration(AssaySchema *schema, AssayTable *table, AssayDdl ddl
         *is_adding = true;
     } else if (assay_ddl_take(&ddl, "ALTER")) {
         assay_ddl_take(&ddl, "COLUMN");
-        field = find_field(table, assay_ddl_take_name(&ddl, NULL));
+        field = assay_import_edit_field(table, assay_ddl_take_name(&ddl, NULL));
         if (field && assay_ddl_take(&ddl, "SET NOT NULL"))
             field->required = true;
         else if (field && assay_ddl_take(&ddl, "DROP NOT NULL"))
@@ -305,8 +307,8 @@ static void read_comment(const AssaySchema *schema, AssayDdl ddl) {
     } else if (assay_ddl_take(&ddl, "COLUMN")) {
         const AssayDdlToken *start = ddl.next;
         const char *name = assay_ddl_take_name(&ddl, &owner);
-        AssayField *field =
-            find_field(assay_schema_find_table(schema, ddl.next - start > 3 ? start->text : NULL, owner), name);
+        AssayTable *table = edit_table(schema, ddl.next - start > 3 ? start->text : NULL, owner);
+        AssayField *field = table ? assay_import_edit_field(table, name) : NULL;
         description = field ? &field->description : NULL;
     }
     if (description && assay_ddl_take(&ddl, "IS") && assay_ddl_peek(&ddl).kind == ASSAY_DDL_STRING)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "exchange/export/template.h"
+#include "exchange/template/template.h"
 #include "model/references.h"
 #include "report/workbook.h"
 
@@ -30,7 +30,7 @@ typedef struct {
     GHashTable *list_ranges; /* by the field whose values they hold */
 } AssayTemplate;
 
-/* template-cells.c */
+/* cells.c */
 void assay_template_make_formats(AssayTemplate *template);
 AssayTemplateStyle assay_template_style_of(const AssayField *type_giver);
 
@@ -44,8 +44,8 @@ lxw_worksheet *assay_template_add_own_sheet(const AssayTemplate *template, const
 /* "table.field", for a loss. */
 char *assay_template_subject(AssayFieldRef field);
 
-/* template-lists.c. Gives the field's column a drop-down, if its values come from a list. */
+/* lists.c. Gives the field's column a drop-down, if its values come from a list. */
 bool assay_template_add_drop_down(AssayTemplate *template, lxw_worksheet *sheet, AssayFieldRef field, GError **error);
 
-/* template-rules.c */
+/* rules.c */
 void assay_template_list_rules(const AssayTemplate *template, lxw_worksheet *sheet);

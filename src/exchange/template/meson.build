@@ -1,0 +1,1 @@
+library_sources += files('cells.c', 'lists.c', 'rules.c', 'template.c')
