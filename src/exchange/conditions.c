@@ -1,5 +1,6 @@
 #include "exchange/conditions.h"
 
+#include "base/names.h"
 #include "engine/expect/expectations.h"
 #include "lang/syntax.h"
 
@@ -50,6 +51,14 @@ static void append_size(GString *out, const AssayField *field) {
                         field->max_length, 0);
 }
 
+/* The members of a set are read as values, and a parameter has none before a run. */
+static bool has_parameter_in_set(const AssayRule *rule) {
+    const json_t *set = json_object_get(rule->with, "value_set");
+    g_autofree char *text = json_dumps(set ? set : json_object_get(rule->with, "value_pairs_set"), JSON_ENCODE_ANY);
+
+    return text && assay_has_placeholder(text);
+}
+
 bool assay_conditions_of_rule(AssayConditionMaker *maker, const AssayRule *rule, AssayConditions *conditions) {
     const AssayTable *table = assay_rule_table(rule, maker->project);
     const AssayField *field = assay_rule_field(rule, table);
@@ -58,7 +67,7 @@ bool assay_conditions_of_rule(AssayConditionMaker *maker, const AssayRule *rule,
     g_auto(AssayProblem) problem = {0};
 
     *conditions = (AssayConditions){0};
-    if (!table)
+    if (!table || has_parameter_in_set(rule))
         return false;
     if (rule->kind == ASSAY_RULE_SIZE && field)
         append_size(size, field);

@@ -169,6 +169,28 @@ class Export(ReportnetTest):
             self.assertNotRegex(written["S4"], "DROP|;")
             self.assertIn('dataset_100001."', written["S8"])
 
+    def test_times_with_a_fraction_or_an_offset(self):
+        tables = [{"name": "t", "fields": [{"name": "at", "type": "datetime"}]}]
+        rules = [{"code": "B", "table": "t", "check": "at < '2024-01-01 00:00:00'"},
+                 {"code": "S", "table": "t", "check": "hour(at) = 9"}]
+        self.write_csv("t.csv", "at", [["2025-01-01T10:00:00"], ["2025-01-01T10:00:00.5"],
+                                       ["2023-12-31T23:30:00-02:00"]])
+        self.write_project("p.assay", tables, rules)
+        self.cli("export", "p.assay", "--to", "reportnet", "-o", "out.zip")
+        self.cli("import", "out.zip", "-o", "there.assay")
+        self.assertEqual(self.check("t.csv", project="there.assay"), {"FT1": [], "B": [1, 2, 3], "S": [1, 2, 3]})
+
+        self.write_project("p.assay", tables, rules, profile=CLASSIC)
+        self.assertEqual(self.cli("export", "p.assay", "--to", "reportnet", "-o", "out.zip").count("S: It becomes"), 1)
+        self.cli("import", "out.zip", "-o", "there.assay")
+        self.assertEqual((self.check("t.csv")["B"], self.check("t.csv", project="there.assay")["B"]), ([1], [1]))
+
+    def test_a_set_does_not_lose_its_parameter_unsaid(self):
+        self.write_project("p.assay", [{"name": "t", "fields": [{"name": "a"}]}], [
+            {"code": "SET", "table": "t", "expect": "expect_column_values_to_not_be_in_set",
+             "with": {"column": "a", "value_set": ["x", "{%P%}"]}}], parameters={"P": {"default": "y"}})
+        self.assertIn("SET: ", self.cli("export", "p.assay", "--to", "reportnet", "-o", "out.zip"))
+
     def test_patterns_are_spelt_for_postgresql(self):
         self.write_project("p.assay", [SAMPLES], [{"code": code, "table": "Samples", "check": f"Site ~ '{pattern}'"}
                                                   for code, pattern in (("B", r"\ba\\b"), ("P", r"\p{L}"))])

@@ -16,7 +16,47 @@ EXPECTATIONS = [
     ("column_values_to_be_between", {"column": "day", "min_value": "2024-01-01"}, [1]),
     ("column_pair_values_a_to_be_greater_than_b", {"column_A": "top", "column_B": "depth"}, [3]),
     ("column_values_to_be_json_parseable", {"column": "site"}, "invalid"),
-    ("column_values_to_be_null", {"column": "site", "row_condition": "depth > 1"}, "invalid"),
+    ("column_values_to_be_null", {"column": "site", "row_condition": "depth > 1"}, [1]),
+    ("column_values_to_be_between", {"column": "depth", "max_value": 0, "row_condition": "top > 9 or top < 1"}, [1]),
+    ("column_values_to_match_like_pattern", {"column": "site", "like_pattern": "X%", "row_condition": "top < 1"}, [2]),
+    ("column_values_to_be_unique", {"column": "site", "row_condition": "depth > 1"}, "invalid"),
+]
+
+KIND, N = {"name": "kind"}, {"name": "n"}
+ROWS = [[1, "a", 1, "2024-01-01", "true"], [2, "b", 2.5, "2025-01-01", "false"], [3, "", "", "", ""],
+        [4, "it's", -3, "2023-01-01", "true"]]
+
+# A row condition, and the records that it picks.
+CONDITIONS = [
+    ('kind=="a"', [1]),
+    ("kind != 'a'", [2, 3, 4]),
+    ('kind == "it\'s"', [4]),
+    ("kind == ''", []),
+    ("kind == kind", [1, 2, 4]),
+    ("n != 1", [2, 3, 4]),
+    ("~(n > 0)", [3, 4]),
+    ("not n > 0 and kind.notnull()", [4]),
+    ("0 < n <= 2.5", [1, 2]),
+    ("n == -3 | n == 1 & kind == 'b'", [4]),
+    ("(n == -3 | n == 1) & kind == 'a'", [1]),
+    ("kind in ['a', 'b']", [1, 2]),
+    ("kind not in ('a', 'b',)", [3, 4]),
+    ("n.isin([1, -3])", [1, 4]),
+    ("n == [1, -3]", [1, 4]),
+    ("n.isna()", [3]),
+    ("`sampled on` >= '2024-01-01'", [1, 2]),
+    ("notable", [1, 4]),
+    ("notable == False", [2]),
+    ('col("n")>1', [2]),
+    ('col("kind").notNull()', [1, 2, 4]),
+    ('col("sampled on") < date("2024-01-01")', [4]),
+    ({"type": "or", "conditions": [{"type": "nullity", "column": KIND, "is_null": True}, {
+        "type": "and", "conditions": [{"type": "comparison", "column": N, "operator": ">=", "parameter": 1},
+                                      {"type": "comparison", "column": KIND, "operator": "NOT_IN",
+                                       "parameter": ["a"]}]}]}, [2, 3]),
+    ({"type": "pass_through", "pass_through_filter": "n < 0"}, [4]),
+    *((text, "invalid") for text in ["n + 1 > 2", "n > @least", "kind.str.len() > 1", "n >", "kind == 'a", "1 < 2",
+                                     "n in []", "n < [1]", "(" * 999 + "n > 1" + ")" * 999]),
 ]
 
 
@@ -51,6 +91,16 @@ class Suites(ReportnetTest):
         self.cli("import", "suite.json", "--into", "p.assay")
         self.assertEqual({(rule["table"], rule["level"]) for rule in self.manual_rules()}, {("t", "BLOCKER")})
         self.assert_outcomes()
+
+    def test_row_conditions(self):
+        (self.folder / "t.json").write_text(json.dumps({"expectations": [
+            {"type": "expect_column_values_to_be_null", "kwargs": {"column": "id", "row_condition": condition}}
+            for condition, _ in CONDITIONS]}))
+        self.cli("import", "t.json", "-o", "p.assay")
+        self.write_csv("t.csv", "", [["id", "kind", "n", "sampled on", "notable"], *ROWS])
+        found = self.check("t.csv")
+        self.assertEqual([(condition, found[rule["code"]])
+                          for (condition, _), rule in zip(CONDITIONS, self.manual_rules()[1:])], CONDITIONS)
 
 
 unittest.main()

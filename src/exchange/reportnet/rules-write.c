@@ -246,6 +246,20 @@ static void set_term(const Writing *writing, const AssayTerm *term) {
         LOSE(writing, _("Reportnet’s builder fills no values into a message."));
 }
 
+static void note_datetime(const AssayExpr *expr, void *is_compared) {
+    for (size_t i = 0; i < expr->n_args && !assay_expr_is_call(expr, ASSAY_OP_IS_NULL); i++)
+        *(bool *)is_compared |= expr->args[i]->kind == ASSAY_EXPR_FIELD && expr->args[i]->type == ASSAY_TYPE_DATETIME;
+}
+
+static bool reads_datetime(const AssayConditions *conditions) {
+    bool is_compared = false;
+
+    if (conditions->when)
+        assay_expr_walk(conditions->when, note_datetime, &is_compared);
+    assay_expr_walk(conditions->check, note_datetime, &is_compared);
+    return is_compared;
+}
+
 static bool write_conditions(const Writing *writing) {
     g_auto(AssayConditions) conditions = {0};
     g_autofree char *lack = NULL;
@@ -257,7 +271,12 @@ static bool write_conditions(const Writing *writing) {
         return false;
     }
 
-    g_autoptr(AssayTerm) term = assay_term_of_conditions(conditions.when, conditions.check, writing->table);
+    /* The builder lets a time with a fraction or an offset pass, as conditions do in Reportnet's profiles alone. SQL
+     * compares it. */
+    const bool has_time = reads_datetime(&conditions);
+    const bool is_ours = writing->layout->project->profile == ASSAY_PROFILE_STANDARD;
+    g_autoptr(AssayTerm) term =
+        has_time && is_ours ? NULL : assay_term_of_conditions(conditions.when, conditions.check, writing->table);
     if (term && !has_mistakable_text(term) && claim_guard(writing, term)) {
         set_term(writing, term);
         return true;
@@ -268,6 +287,9 @@ static bool write_conditions(const Writing *writing) {
         set_sql(writing, writing->field ? ASSAY_REACH_FIELD : ASSAY_REACH_ROW, sql);
     else
         LOSE(writing, _("It is not exported, since Reportnet has nothing for %s."), lack);
+    if (sql && has_time && !is_ours)
+        LOSE(writing, _("It becomes SQL, which also compares a time with a fraction or an offset. The condition lets "
+                        "such a time pass."));
     return sql != NULL;
 }
 

@@ -1,1 +1,1 @@
-library_sources += files('suite.c')
+library_sources += files('columns.c', 'query.c', 'row-condition.c', 'suite.c')

@@ -1,8 +1,8 @@
 /* Suites of Great Expectations, from before and after its version 1. The catalogue has its names and arguments. */
-#include "base/calendar.h"
+#include "exchange/suite/suite.h"
 #include "base/names.h"
 #include "engine/expect/expectations.h"
-#include "exchange/import/importer.h"
+#include "exchange/conditions.h"
 #include "lang/syntax.h"
 
 typedef struct {
@@ -11,10 +11,6 @@ typedef struct {
     const AssayTable *table;
 } Reader;
 
-static const char *type_of(const json_t *expectation) {
-    return assay_json_text(expectation, json_object_get(expectation, "expectation_type") ? "expectation_type" : "type");
-}
-
 static const json_t *expectations_of(const json_t *suite) {
     return json_object_get(suite, "expectations");
 }
@@ -22,99 +18,7 @@ static const json_t *expectations_of(const json_t *suite) {
 static bool is_suite(const AssayImportFile *file) {
     return json_is_array(expectations_of(file->json)) &&
            (json_object_get(file->json, "expectation_suite_name") || json_object_get(file->json, "meta") ||
-            type_of(json_array_get(expectations_of(file->json), 0)));
-}
-
-/* The names of pandas, Spark and databases. */
-static bool read_type_name(const char *name, AssayFieldType *type) {
-    static const struct {
-        const char *pattern;
-        AssayFieldType type;
-    } names[] = {
-        {"^(u?int(\\d*|_|eger)|(big|small|tiny|byte)int|long|short|byte)(type)?$", ASSAY_FIELD_INTEGER},
-        {"^(float|double|decimal|numeric|real|number)", ASSAY_FIELD_DECIMAL},
-        {"^bool", ASSAY_FIELD_BOOLEAN},
-        {"^(datetime|timestamp)", ASSAY_FIELD_DATETIME},
-        {"^date(type)?$", ASSAY_FIELD_DATE},
-        {"^(str|object|text|n?(var)?char|unicode|category)", ASSAY_FIELD_TEXT},
-    };
-
-    for (size_t n = 0; name && n < G_N_ELEMENTS(names); n++) {
-        if (g_regex_match_simple(names[n].pattern, name, G_REGEX_CASELESS, 0)) {
-            *type = names[n].type;
-            return true;
-        }
-    }
-    return false;
-}
-
-/* The widest of them: whole numbers are numbers too, and anything is text. */
-static bool read_type_names(const json_t *arguments, AssayFieldType *type) {
-    const json_t *names = json_object_get(arguments, json_object_get(arguments, "type_") ? "type_" : "type_list");
-    bool is_known = false;
-
-    for (size_t n = 0; n < assay_list_length(names); n++) {
-        AssayFieldType next = ASSAY_FIELD_TEXT;
-        if (!read_type_name(json_string_value(assay_list_get(names, n)), &next))
-            continue;
-        const bool are_alike = MAX(*type, next) - MIN(*type, next) == 1 &&
-                               (MIN(*type, next) == ASSAY_FIELD_INTEGER || MIN(*type, next) == ASSAY_FIELD_DATE);
-        *type = !is_known || next == *type ? next : are_alike ? MAX(*type, next) : ASSAY_FIELD_TEXT;
-        is_known = true;
-    }
-    return is_known;
-}
-
-static AssayFieldType guess_type(const char *name, const json_t *arguments) {
-    static const char *const keys[] = {"min_value", "max_value", "value_set"};
-    AssayFieldType type = ASSAY_FIELD_TEXT;
-    int64_t time = 0;
-
-    if (read_type_names(arguments, &type) || g_regex_match_simple("length|count|proportion", name, 0, 0))
-        return type;
-    for (size_t k = 0; k < G_N_ELEMENTS(keys); k++) {
-        const json_t *value = assay_list_get(json_object_get(arguments, keys[k]), 0);
-        if (json_is_number(value) || json_is_boolean(value))
-            return json_is_number(value) ? ASSAY_FIELD_DECIMAL : ASSAY_FIELD_BOOLEAN;
-        if (json_is_string(value) && assay_date_parse(assay_text(json_string_value(value)), &time))
-            return ASSAY_FIELD_DATE;
-        if (json_is_string(value) && assay_datetime_parse(assay_text(json_string_value(value)), &time))
-            return ASSAY_FIELD_DATETIME;
-    }
-    return g_regex_match_simple("_(sum|mean|median|stdev|quantile|z_scores)_", name, 0, 0) ||
-                   json_object_get(json_object_get(arguments, "partition_object"), "bins")
-               ? ASSAY_FIELD_DECIMAL
-               : ASSAY_FIELD_TEXT;
-}
-
-static void note_columns(json_t *columns, const json_t *expectation) {
-    static const char *const keys[] = {"column", "column_A", "column_B", "column_list", "column_set"};
-    const json_t *arguments = json_object_get(expectation, "kwargs");
-    const AssayFieldType type = guess_type(assay_text(type_of(expectation)).data, arguments);
-    const bool is_stated = json_object_get(arguments, "type_") || json_object_get(arguments, "type_list");
-
-    for (size_t k = 0; k < G_N_ELEMENTS(keys); k++) {
-        const json_t *names = json_object_get(arguments, keys[k]);
-        for (size_t n = 0; n < assay_list_length(names); n++) {
-            const char *name = json_string_value(assay_list_get(names, n));
-            if (name && (json_integer_value(json_object_get(columns, name)) == ASSAY_FIELD_TEXT ||
-                         (is_stated && type != ASSAY_FIELD_TEXT)))
-                json_object_set_new(columns, name, json_integer(type));
-        }
-    }
-}
-
-/* Two columns that are compared have one type. */
-static void share_types(json_t *columns, const json_t *expectation) {
-    const char *a = assay_json_text(json_object_get(expectation, "kwargs"), "column_A");
-    const char *b = assay_json_text(json_object_get(expectation, "kwargs"), "column_B");
-
-    if (!a || !b || strstr(assay_text(type_of(expectation)).data, "in_set"))
-        return;
-    if (json_integer_value(json_object_get(columns, a)) == ASSAY_FIELD_TEXT)
-        json_object_set(columns, a, json_object_get(columns, b));
-    else if (json_integer_value(json_object_get(columns, b)) == ASSAY_FIELD_TEXT)
-        json_object_set(columns, b, json_object_get(columns, a));
+            assay_suite_type_of(json_array_get(expectations_of(file->json), 0)));
 }
 
 static bool has_columns(const AssayTable *table, json_t *columns) {
@@ -145,7 +49,7 @@ static const AssayTable *find_table(const AssayProject *project, const char *nam
 
 static const AssayTable *make_table(AssayImport *import, const char *name, json_t *columns) {
     AssayTable *table = assay_import_add_table(import, NULL, name);
-    AssayRule *rule = assay_import_add_rule(import, ASSAY_RULE_EXPECT, table, NULL);
+    AssayRule *rule = assay_import_add_blocker(import, ASSAY_RULE_EXPECT, table, NULL);
     json_t *names = json_array();
     const char *column = NULL;
     json_t *type = NULL;
@@ -159,7 +63,6 @@ static const AssayTable *make_table(AssayImport *import, const char *name, json_
         json_array_append_new(names, json_string(column));
     }
     /* There, an expectation fails if its column is missing. */
-    rule->level = ASSAY_LEVEL_BLOCKER;
     rule->expect = g_strdup("expect_table_columns_to_match_set");
     rule->with = json_pack("{so sb}", "column_set", names, "exact_match", false);
     assay_import_lose(import, name,
@@ -231,8 +134,10 @@ static bool write_like(AssayRule *rule, const char *name, const json_t *with) {
     const bool needs_all = is_negated || g_strcmp0(assay_json_text(with, "match_on"), "all") == 0;
     const char *column = assay_json_text(with, "column");
     g_autoptr(GString) check = g_string_new(NULL);
+    const json_t *condition = json_object_get(with, "row_condition");
 
-    if (!column || json_object_get(with, "mostly") || json_object_get(with, "row_condition"))
+    if (!column || json_object_get(with, "mostly") ||
+        (condition && !(rule->when = assay_suite_translate_condition(condition, NULL))))
         return false;
     for (size_t p = 0; p < assay_list_length(patterns); p++) {
         assay_append_name(g_string_append(check, p == 0 ? "" : needs_all ? " AND " : " OR "), column);
@@ -246,7 +151,7 @@ static bool write_like(AssayRule *rule, const char *name, const json_t *with) {
 }
 
 static void read_expectation(const Reader *reader, const json_t *json) {
-    const char *name = assay_text(type_of(json)).data;
+    const char *name = assay_text(assay_suite_type_of(json)).data;
     const char *severity = assay_json_text(json, "severity");
     AssayRule *rule = assay_import_add_rule(reader->import, ASSAY_RULE_EXPECT, reader->table, NULL);
     json_auto_t *with = read_arguments(reader, name, json_object_get(json, "kwargs"));
@@ -261,7 +166,7 @@ static void read_expectation(const Reader *reader, const json_t *json) {
     if (strstr(name, "match_like_pattern") && write_like(rule, name, with))
         return;
     if (g_regex_match_simple("^expect_column_values_to_be_(of_type|in_type_list)$", name, 0, 0) &&
-        read_type_names(with, &type)) {
+        assay_suite_read_type(with, &type)) {
         name = "expect_column_values_to_be_of_type";
         json_object_del(with, "type_list");
         json_object_set_new(with, "type_", json_string(assay_field_type_info(type)->name));
@@ -270,9 +175,33 @@ static void read_expectation(const Reader *reader, const json_t *json) {
     rule->with = json_incref(with);
 }
 
+/* The catalogue has no conditions, so an expectation about single records becomes a check. Any other stays invalid. */
+static void apply_row_condition(AssayConditionMaker *maker, AssayRule *rule) {
+    g_autofree char *rows = assay_suite_translate_condition(json_object_get(rule->with, "row_condition"), NULL);
+    g_autoptr(AssayRule) plain = assay_rule_copy(rule);
+    g_auto(AssayConditions) conditions = {0};
+
+    json_decref(plain->with);
+    plain->with = json_copy(rule->with);
+    json_object_del(plain->with, "row_condition");
+    if (!rows || !assay_conditions_of_rule(maker, plain, &conditions))
+        return;
+
+    g_autofree char *filled = conditions.when ? assay_expr_print(conditions.when) : NULL;
+    g_autofree char *sentence = assay_expectation_sentence(plain);
+    const bool has_or = filled && assay_expr_is_call(conditions.when, ASSAY_OP_OR);
+    rule->kind = ASSAY_RULE_CHECK;
+    rule->field = g_strdup(assay_json_text(plain->with, "column"));
+    rule->when = filled ? g_strdup_printf(has_or ? "%s AND (%s)" : "%s AND %s", rows, filled) : g_strdup(rows);
+    rule->check = assay_expr_print(conditions.check);
+    rule->message = rule->name ? NULL : g_strdup_printf(_("Expected: %s"), sentence);
+    assay_rule_drop_foreign_keys(rule);
+}
+
 static bool import_suites(AssayImport *import, const AssayImportFile *files, size_t n_files,
                           G_GNUC_UNUSED const AssayImportOptions *options, G_GNUC_UNUSED GError **error) {
     const bool has_tables = import->project->tables->len > 0;
+    const guint first_rule = import->project->rules->len;
 
     for (size_t f = 0; f < n_files; f++) {
         const json_t *suite = files[f].json;
@@ -280,18 +209,18 @@ static bool import_suites(AssayImport *import, const AssayImportFile *files, siz
         const char *own_name =
             assay_json_text(suite, json_object_get(suite, "name") ? "name" : "expectation_suite_name");
         g_autofree char *name = own_name ? g_strdup(own_name) : assay_file_title(files[f].name);
-        json_auto_t *columns = json_object();
-
-        for (size_t e = 0; e < json_array_size(expectations); e++)
-            note_columns(columns, json_array_get(expectations, e));
-        for (size_t e = 0; e < json_array_size(expectations); e++)
-            share_types(columns, json_array_get(expectations, e));
-
+        json_auto_t *columns = assay_suite_guess_columns(expectations);
         const AssayTable *found = has_tables ? find_table(import->project, name, columns)
                                              : assay_project_find_table(import->project, name, NULL, NULL);
         const Reader reader = {import, suite, found ? found : make_table(import, name, columns)};
         for (size_t e = 0; e < json_array_size(expectations); e++)
             read_expectation(&reader, json_array_get(expectations, e));
+    }
+
+    g_autoptr(AssayConditionMaker) maker = assay_condition_maker_new(import->project);
+    for (guint r = first_rule; r < import->project->rules->len; r++) {
+        if (json_object_get(assay_project_rule(import->project, r)->with, "row_condition"))
+            apply_row_condition(maker, import->project->rules->pdata[r]);
     }
     return true;
 }
