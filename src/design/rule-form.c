@@ -231,7 +231,7 @@ void assay_rule_form_set_argument(AssayRuleForm *form, const AssayArgument *argu
     AssayRule *rule = form->rule;
     json_t *with = rule->with ? json_copy(rule->with) : json_object();
 
-    if (value && argument == subject_of(rule) && form->reach == ASSAY_REACH_FIELD)
+    if (value && argument == subject_of(rule) && (rule->field || form->reach == ASSAY_REACH_FIELD))
         assay_set_string(&rule->field, json_string_value(value));
     if (value)
         json_object_set_new(with, argument->name, value);

@@ -188,7 +188,9 @@ static void note_finding(const AssayFinding *finding, void *data) {
         g_autofree char *hint = assay_text_excerpt(finding->hint, LONGEST_DETAIL);
         g_ptr_array_add(preview->details, strstr(hint, value) || finding->outcome->rule->kind == ASSAY_RULE_SQL
                                               ? g_strdup(hint)
-                                              : g_strdup_printf("%s (%s)", value, hint));
+                                          : finding->outcome->rule->kind == ASSAY_RULE_EXPECT
+                                              ? g_strdup_printf(_("%s Found: %s"), hint, value)
+                                              : g_strdup_printf("%s: %s", value, hint));
     } else {
         const AssayText remark = finding->value.length > 0 ? finding->value : finding->hint;
         g_ptr_array_add(preview->details,

@@ -128,3 +128,15 @@ GPtrArray *assay_words_match(const GPtrArray *words, const char *typed) {
     g_ptr_array_extend_and_steal(first, later);
     return first;
 }
+
+const AssayCommonPattern assay_common_patterns[] = {
+    {N_("Digits only"), "[0-9]+"},
+    {N_("Exactly 4 digits"), "[0-9]{4}"},
+    {N_("Letters only, of any alphabet"), "[\\p{L}\\p{M}]+"},
+    {N_("2 or 3 capitals"), "[A-Z]{2,3}"},
+    {N_("Capitals and digits"), "[A-Z0-9]+"},
+    {N_("2 capitals, then 3 digits"), "[A-Z]{2}[0-9]{3}"},
+    {N_("No spaces"), "\\S+"},
+    {N_("A time such as 14:30"), "([01][0-9]|2[0-3]):[0-5][0-9]"},
+    {0},
+};

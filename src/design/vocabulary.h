@@ -19,3 +19,11 @@ GPtrArray *assay_words_match(const GPtrArray *words, const char *typed);
 /* As a query names them. */
 char *assay_spell_name(const char *name);
 char *assay_spell_table(const AssayProject *project, const AssayTable *table);
+
+typedef struct {
+    const char *title; /* to be translated */
+    const char *pattern;
+} AssayCommonPattern;
+
+/* For those who have never written one. Ended by one without a title. */
+extern const AssayCommonPattern assay_common_patterns[];

@@ -2,7 +2,7 @@
 import shutil
 import subprocess
 
-from driver import CLI, EXAMPLE, has_state, main, text_of
+from driver import CLI, EXAMPLE, has_state, main, text_of, xdotool
 from rule_steps import RuleTest
 
 MARKUP = "<b>R&D</b>"
@@ -93,6 +93,21 @@ class List(Rules):
         self.assertEqual(self.saved("QC2"), {**RULES[1], "message": f"QC2 {MARKUP}", "level": "BLOCKER",
                                              "enabled": False})
 
+    def test_columns_give_way_in_a_narrow_window(self):
+        self.open_small()
+        self.in_list("Description", "label")
+        xdotool("windowsize", self.x_window(), 1024, 640)
+        self.gone("Description", "label", within=self.rule_list())
+        self.click(self.in_list("Quick edit QC2"))
+        self.in_list("Description of QC2")
+        self.gone("Expression", "label", within=self.rule_list())
+        self.screenshot("rules-narrow")
+        self.focus()
+        self.key("Tab")
+        self.type("Why\n")
+        self.in_list("Expression", "label")
+        self.assertEqual(self.saved("QC2"), {**RULES[1], "description": "Why"})
+
     def test_a_quick_edit_survives_scrolling(self):
         self.open_small(rules=[{"code": f"R{n}", "table": "t", "check": f"id > {n}"} for n in range(900)])
         self.point(self.in_list("R0"))
@@ -124,6 +139,7 @@ class List(Rules):
         self.lists("FT1", "FT2")
         self.act("win.undo")
         self.lists("FT1", "FT2", "QC10", "QC2")
+        self.says("2 selected")
 
     def test_a_reporter_only_reads(self):
         self.open_small(for_reporters=True)
@@ -167,6 +183,18 @@ class Builder(Rules):
         self.screenshot("builder-invalid")
         self.finish()
         self.says("Rule QC1 is invalid")
+
+    def test_texts_need_no_knowledge_of_patterns(self):
+        self.open_small()
+        self.create("row")
+        self.set_row("row 1", "kind", "does not contain", "50%")
+        self.press("Add New Rule")
+        self.set_row("row 2", "kind", "matches", other="No spaces")
+        self.reads("Condition as text", r"strpos(kind, '50%') = 0 AND matches(kind, '\S+')")
+        self.fill("Try kind", "500")
+        self.says("This record passes")
+        self.fill("Try kind", "a50%")
+        self.says("This record fails")
 
     def test_completion_and_discarding(self):
         self.open_small()
@@ -260,10 +288,11 @@ class Builder(Rules):
 
     def test_the_catalogue(self):
         self.open_example()
-        self.create("table", "samples", "Catalogue")
+        self.create("row", "samples", "Catalogue")
         self.screenshot("builder-gallery")
         self.set_text(self.control("Search the catalogue"), "median")
         self.press("The median lies between …")
+        self.dialog("Create Table Constraint")
         self.pick("Field", "temperature")
         self.fill("Maximum", "5.5")
         self.says("Fails with 1 finding")

@@ -1,5 +1,6 @@
 """The Schema page and its dialogs. Each test ends by looking at the saved file."""
 from driver import EXAMPLE, has_state, main, text_of, walk
+from rule_steps import RuleTest
 from schema_steps import SchemaSteps
 
 
@@ -11,7 +12,7 @@ def names(items):
     return [item["name"] for item in items]
 
 
-class Schema(SchemaSteps):
+class Schema(SchemaSteps, RuleTest):
     def open(self, *tables, **project):
         self.path = self.write("p.assay", {"assay": 1, "tables": tables, **project})
         self.start(self.path)
@@ -132,6 +133,26 @@ class Schema(SchemaSteps):
         self.act("win.undo")
         self.field("contact")
         self.assertEqual(names(self.saved_fields())[-1], "contact")
+
+    def test_several_fields_at_once(self):
+        self.open({"name": "t", "fields": [{"name": name} for name in "abcde"]}, {"name": "u"},
+                  rules=[{"code": "R", "table": "t", "field": "d", "check": "d IS NOT NULL"}])
+        self.point("Field Name", "text", within=self.field("b"))
+        self.key("shift+Down", "Down", "space")
+        self.says("3 fields")
+        self.screenshot("schema-several")
+        self.pick("Type of the selected fields", "Date")
+        self.pick("Table to copy the selected fields to", "u")
+        self.point(self.field("c"))
+        self.says("2 fields")
+        self.key("Delete")
+        dialog = self.dialog("Delete 2 Fields?")
+        self.find("deleted too: R", within=dialog)
+        self.click("Delete", within=dialog)
+        self.find("New Field", "text")
+        self.assertEqual([table["fields"] for table in self.save(self.path)["tables"]], [
+            [{"name": "a"}, {"name": "c", "type": "date"}, {"name": "e"}],
+            [{"name": name, "type": "date"} for name in "bcd"]])
 
     def test_pasting_fields(self):
         self.open({"name": "t", "fields": [{"name": "a"}]})

@@ -5,6 +5,7 @@
     <file>assay-details.ui</file>
     <file>assay-diagram-view.ui</file>
     <file>assay-field-row.ui</file>
+    <file>assay-field-tools.ui</file>
     <file>assay-link-dialog.ui</file>
     <file>assay-project-dialog.ui</file>
     <file>assay-rows-dialog.ui</file>

@@ -2,6 +2,7 @@
 
 #include "app/rules/assay-picker.h"
 #include "app/rules/assay-rule-widgets.h"
+#include "design/vocabulary.h"
 
 /* Starts the id of a field among the known values, and stands alone for a typed value among the fields. */
 #define FIELD_MARK "\t"
@@ -35,11 +36,15 @@ static void show(void *widget, bool is_visible) {
     gtk_widget_set_visible(widget, is_visible);
 }
 
+static bool takes_pattern(AssayTest test) {
+    return test == ASSAY_TEST_MATCHES || test == ASSAY_TEST_NOT_MATCHES;
+}
+
 static const char *placeholder_for(AssayTest test, AssayType type, bool offers_fields) {
     if (assay_test_takes_list(test))
         return _("Values, with commas");
-    if (test == ASSAY_TEST_MATCHES || test == ASSAY_TEST_NOT_MATCHES)
-        return _("Pattern, such as [A-Z]{2}\\d{3}");
+    if (takes_pattern(test))
+        return _("Pattern, or choose one to adapt");
     if (assay_type_is_time(type))
         return _("YYYY-MM-DD");
     if (offers_fields)
@@ -113,14 +118,17 @@ static void show_clause(AssayClauseRow *self) {
     show_operand(self, 1, self->second, self->second_field, tested);
     show(self->and_label, n_operands == 2);
     assay_picker_clear(self->known);
+    for (const AssayCommonPattern *common = assay_common_patterns; takes_pattern(clause->test) && common->title;
+         common++)
+        assay_picker_add(self->known, common->pattern, _(common->title), common->pattern);
     for (GStrv value = known; n_operands == 1 && *value; value++)
         assay_picker_add(self->known, *value, *value, NULL);
 
-    const bool offers_fields = add_other_fields(self, self->known, FIELD_MARK) > 0;
+    const bool offers_fields = !takes_pattern(clause->test) && add_other_fields(self, self->known, FIELD_MARK) > 0;
     gtk_entry_set_placeholder_text(self->first,
                                    placeholder_for(clause->test, tested, offers_fields && n_operands == 1));
     gtk_entry_set_placeholder_text(self->second, placeholder_for(clause->test, tested, false));
-    show(self->known, offers_fields || (*known && n_operands == 1));
+    show(self->known, offers_fields || takes_pattern(clause->test) || (*known && n_operands == 1));
     self->is_showing = false;
 }
 

@@ -89,12 +89,26 @@ static bool is_in_sight(AssayQcRows *self, const AssayQcRow *row) {
     return row->place + 2 >= first && row->place <= first + count_screenful(self);
 }
 
+/* GTK 4.8 puts the cells of a column that shows again last, and Tab would follow that order. */
+static void keep_in_order(const AssayQcRow *row) {
+    GtkWidget *previous = NULL;
+
+    for (AssayQcColumn column = 0; column <= ASSAY_QC_ACTIONS; column++) {
+        GtkWidget *cell =
+            row->cells[column] ? gtk_widget_get_parent(gtk_list_item_get_child(row->cells[column])) : NULL;
+        if (cell && gtk_widget_get_prev_sibling(cell) != previous)
+            gtk_widget_insert_after(cell, gtk_widget_get_parent(cell), previous);
+        previous = cell ? cell : previous;
+    }
+}
+
 static void fill(AssayQcRows *self, AssayQcRow *row) {
     row->is_stale = false;
     for (AssayQcColumn column = 0; column <= ASSAY_QC_ACTIONS; column++) {
         if (row->cells[column])
             assay_qc_cell_show(row->cells[column], column, assay_qc_rows_get_line(self, row->place), self->edits);
     }
+    keep_in_order(row);
 }
 
 static guint fill_stale_rows(AssayQcRows *self, bool in_sight_only, guint most) {

@@ -11,7 +11,10 @@ G_DECLARE_FINAL_TYPE(AssayQcView, assay_qc_view, ASSAY, QC_VIEW, AdwBin)
 
 /* Takes over the array, whose lines must last until the next call. The same rules stay selected. */
 void assay_qc_view_set_lines(AssayQcView *self, GPtrArray *lines);
-void assay_qc_view_set_editable(AssayQcView *self, bool is_editable);
+
+/* For another project. */
+void assay_qc_view_reset(AssayQcView *self, bool is_editable);
+void assay_qc_view_offer_columns(AssayQcView *self, GtkMenuButton *button);
 
 /* Fills in the order that the user chose. */
 void assay_qc_view_get_order(AssayQcView *self, AssayQcQuery *query);
@@ -19,8 +22,8 @@ void assay_qc_view_get_order(AssayQcView *self, AssayQcQuery *query);
 /* The ids of the selected rules. */
 GArray *assay_qc_view_list_selected(AssayQcView *self);
 
-/* Selects a rule and scrolls to it. False if it is not among the lines. */
-bool assay_qc_view_reveal(AssayQcView *self, AssayId rule);
+/* Selects rules, by their ids, and scrolls to the last. False if none is among the lines. */
+bool assay_qc_view_reveal(AssayQcView *self, const GArray *rules);
 void assay_qc_view_scroll_to_top(AssayQcView *self);
 
 /* An AssayQcEdit by the id of each rule in quick edit. */

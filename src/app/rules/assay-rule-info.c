@@ -18,6 +18,7 @@ struct _AssayRuleInfo {
     AssayWrappingEntry *name;
     AssayPicker *placeholders;
     AssayWrappingEntry *message;
+    GtkWidget *message_note;
     AssayWrappingEntry *description;
     GtkCheckButton *enabled;
 
@@ -118,6 +119,8 @@ void assay_rule_info_follow(AssayRuleInfo *self) {
         show_subject(self, self->form);
     }
     assay_picker_set(self->field, assay_rule_form_get_field(self->form));
+    gtk_widget_set_visible(self->message_note,
+                           self->form->way == ASSAY_WAY_SQL && assay_text(self->form->rule->message).length == 0);
     gtk_label_set_text(self->level_note, assay_level_explain(self->form->rule->level));
 }
 
@@ -137,6 +140,7 @@ static void assay_rule_info_class_init(AssayRuleInfoClass *klass) {
     gtk_widget_class_bind_template_child(widget_class, AssayRuleInfo, name);
     gtk_widget_class_bind_template_child(widget_class, AssayRuleInfo, placeholders);
     gtk_widget_class_bind_template_child(widget_class, AssayRuleInfo, message);
+    gtk_widget_class_bind_template_child(widget_class, AssayRuleInfo, message_note);
     gtk_widget_class_bind_template_child(widget_class, AssayRuleInfo, description);
     gtk_widget_class_bind_template_child(widget_class, AssayRuleInfo, enabled);
     gtk_widget_class_bind_template_callback(widget_class, on_table_picked);

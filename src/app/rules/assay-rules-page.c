@@ -16,6 +16,7 @@ struct _AssayRulesPage {
     AssayQcView *view;
     AdwStatusPage *empty;
     GtkLabel *count;
+    GtkMenuButton *columns_button;
     GtkWidget *selection_tools;
     AssayPicker *level;
     GtkWidget *edit_tools;
@@ -136,16 +137,22 @@ static void reset_filters(AssayRulesPage *self) {
     on_filter_picked(self);
 }
 
-/* The one manual rule that a version has more than the one before, or 0. */
-static AssayId find_newcomer(const AssayProject *before, const AssayProject *after) {
-    guint place = 0;
+/* The ids of the rules that a version of a project has more than the one before. */
+static GArray *list_newcomers(const AssayProject *before, const AssayProject *after, bool manual_only) {
+    GArray *ids = g_array_new(FALSE, FALSE, sizeof(AssayId));
+    g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
 
-    if (!before || after->rules->len != before->rules->len + 1)
-        return 0;
-    while (place < before->rules->len &&
-           assay_project_rule(before, place)->item.id == assay_project_rule(after, place)->item.id)
-        place++;
-    return assay_rule_is_automatic(assay_project_rule(after, place)) ? 0 : assay_project_rule(after, place)->item.id;
+    if (!before || before == after || before->item.id != after->item.id)
+        return ids;
+    for (guint r = 0; r < before->rules->len; r++)
+        g_hash_table_add(known, GUINT_TO_POINTER(assay_project_rule(before, r)->item.id));
+    for (guint r = 0; r < after->rules->len; r++) {
+        const AssayRule *rule = assay_project_rule(after, r);
+        if (!g_hash_table_contains(known, GUINT_TO_POINTER(rule->item.id)) &&
+            !(manual_only && assay_rule_is_automatic(rule)))
+            g_array_append_val(ids, rule->item.id);
+    }
+    return ids;
 }
 
 static void lift_filters_from(AssayRulesPage *self, const AssayQcLine *line) {
@@ -162,6 +169,8 @@ static gboolean is_gone(void *id, G_GNUC_UNUSED void *edit, void *project) {
 }
 
 static void update_list(AssayRulesPage *self) {
+    const bool was_behind = self->is_behind;
+
     self->is_behind = !gtk_widget_get_mapped(GTK_WIDGET(self));
     if (self->is_behind)
         return;
@@ -175,10 +184,10 @@ static void update_list(AssayRulesPage *self) {
         fill_filters(self);
     show_lines(self);
 
-    const AssayId newcomer = find_newcomer(before, self->listed);
-    if (newcomer && !assay_qc_view_reveal(self->view, newcomer)) {
-        lift_filters_from(self, assay_qc_list_find(self->list, newcomer));
-        assay_qc_view_reveal(self->view, newcomer);
+    g_autoptr(GArray) newcomers = list_newcomers(before, self->listed, was_behind);
+    if (newcomers->len > 0 && !assay_qc_view_reveal(self->view, newcomers)) {
+        lift_filters_from(self, assay_qc_list_find(self->list, g_array_index(newcomers, AssayId, 0)));
+        assay_qc_view_reveal(self->view, newcomers);
     }
 }
 
@@ -203,9 +212,8 @@ static void on_checked(AssayRulesPage *self) {
 }
 
 static void on_opened(AssayRulesPage *self) {
-    assay_qc_view_end_edit(self->view, 0);
     reset_filters(self);
-    assay_qc_view_set_editable(self->view, assay_document_is_editable(self->document));
+    assay_qc_view_reset(self->view, assay_document_is_editable(self->document));
     gtk_widget_set_visible(self->create_buttons, assay_document_is_editable(self->document));
 }
 
@@ -315,6 +323,7 @@ static void assay_rules_page_class_init(AssayRulesPageClass *klass) {
     gtk_widget_class_bind_template_child(widget_class, AssayRulesPage, view);
     gtk_widget_class_bind_template_child(widget_class, AssayRulesPage, empty);
     gtk_widget_class_bind_template_child(widget_class, AssayRulesPage, count);
+    gtk_widget_class_bind_template_child(widget_class, AssayRulesPage, columns_button);
     gtk_widget_class_bind_template_child(widget_class, AssayRulesPage, selection_tools);
     gtk_widget_class_bind_template_child(widget_class, AssayRulesPage, level);
     gtk_widget_class_bind_template_child(widget_class, AssayRulesPage, edit_tools);
@@ -343,6 +352,7 @@ static void assay_rules_page_init(AssayRulesPage *self) {
         gtk_box_append(self->filter_box, GTK_WIDGET(self->filters[column]));
     }
     assay_picker_add_levels(self->level);
+    assay_qc_view_offer_columns(self->view, self->columns_button);
     gtk_shortcut_controller_set_scope(keys, GTK_SHORTCUT_SCOPE_MANAGED);
     gtk_shortcut_controller_add_shortcut(keys, gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_f, GDK_CONTROL_MASK),
                                                                 gtk_callback_action_new(on_find, NULL, NULL)));

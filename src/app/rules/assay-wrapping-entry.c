@@ -2,7 +2,7 @@
 
 #include <stdbool.h>
 
-enum { MARGIN = 7 };
+enum { MARGIN = 7, PLACEHOLDER_LINES = 4 };
 
 struct _AssayWrappingEntry {
     GtkTextView parent_instance;
@@ -45,20 +45,43 @@ static void size_allocate(GtkWidget *widget, int width, int height, int baseline
         g_idle_add_full(G_PRIORITY_HIGH_IDLE, wrap_text, g_object_ref(self), g_object_unref);
 }
 
+/* NULL while there is text. */
+static PangoLayout *new_placeholder_layout(AssayWrappingEntry *self) {
+    if (!self->placeholder || self->wrapped_width == 0 || gtk_text_buffer_get_char_count(buffer_of(self)) > 0)
+        return NULL;
+
+    PangoLayout *layout = gtk_widget_create_pango_layout(GTK_WIDGET(self), self->placeholder);
+    pango_layout_set_width(layout, (self->wrapped_width - 2 * MARGIN) * PANGO_SCALE);
+    pango_layout_set_height(layout, -PLACEHOLDER_LINES);
+    pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR);
+    pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_END);
+    return layout;
+}
+
+static void measure(GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum, int *natural,
+                    int *minimum_baseline, int *natural_baseline) {
+    g_autoptr(PangoLayout) layout =
+        orientation == GTK_ORIENTATION_VERTICAL ? new_placeholder_layout(ASSAY_WRAPPING_ENTRY(widget)) : NULL;
+    int height = 0;
+
+    GTK_WIDGET_CLASS(assay_wrapping_entry_parent_class)
+        ->measure(widget, orientation, for_size, minimum, natural, minimum_baseline, natural_baseline);
+    if (!layout)
+        return;
+    pango_layout_get_pixel_size(layout, NULL, &height);
+    *minimum = MAX(*minimum, height + 2 * MARGIN);
+    *natural = MAX(*natural, *minimum);
+}
+
 static void snapshot(GtkWidget *widget, GtkSnapshot *picture) {
     AssayWrappingEntry *self = ASSAY_WRAPPING_ENTRY(widget);
+    g_autoptr(PangoLayout) layout = new_placeholder_layout(self);
     GdkRGBA colour;
 
     if (self->wrapped_width > 0)
         GTK_WIDGET_CLASS(assay_wrapping_entry_parent_class)->snapshot(widget, picture);
-    if (!self->placeholder || gtk_text_buffer_get_char_count(buffer_of(self)) > 0)
+    if (!layout)
         return;
-
-    g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(widget, self->placeholder);
-    pango_layout_set_width(layout, (gtk_widget_get_width(widget) - 2 * MARGIN) * PANGO_SCALE);
-    pango_layout_set_height(layout, (gtk_widget_get_height(widget) - MARGIN) * PANGO_SCALE);
-    pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR);
-    pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_END);
     gtk_style_context_get_color(gtk_widget_get_style_context(widget), &colour);
     colour.alpha *= 0.55F;
     gtk_snapshot_translate(picture, &GRAPHENE_POINT_INIT(MARGIN, MARGIN));
@@ -89,6 +112,7 @@ static void assay_wrapping_entry_class_init(AssayWrappingEntryClass *klass) {
 
     G_OBJECT_CLASS(klass)->constructed = constructed;
     G_OBJECT_CLASS(klass)->finalize = finalize;
+    widget_class->measure = measure;
     widget_class->snapshot = snapshot;
     widget_class->size_allocate = size_allocate;
     widget_class->focus = focus;
@@ -127,5 +151,5 @@ void assay_wrapping_entry_set_text(AssayWrappingEntry *self, const char *text) {
 void assay_wrapping_entry_set_placeholder(AssayWrappingEntry *self, const char *text) {
     g_free(self->placeholder);
     self->placeholder = g_strdup(text);
-    gtk_widget_queue_draw(GTK_WIDGET(self));
+    gtk_widget_queue_resize(GTK_WIDGET(self));
 }

@@ -2,6 +2,7 @@
 
 #include "app/assay-widgets.h"
 #include "app/schema/assay-field-row.h"
+#include "app/schema/assay-schema-edits.h"
 #include "base/error.h"
 #include "design/rule-list.h"
 
@@ -18,6 +19,8 @@ struct _AssayFieldList {
     AssayId table;
     AssayId selected;
     guint selected_place;
+    GHashTable *marked;
+    AssayId anchor; /* where a run of marks starts */
     int row_height;
     guint idle;
     AssayId dragged;
@@ -69,6 +72,14 @@ static AssayFieldRow *take_free_row(AssayFieldList *self, guint first, guint end
     return row;
 }
 
+static bool is_marking(AssayFieldList *self) {
+    return g_hash_table_size(self->marked) > 0;
+}
+
+static bool is_marked_at(AssayFieldList *self, guint place) {
+    return g_hash_table_contains(self->marked, GUINT_TO_POINTER(field_at(self, place)));
+}
+
 static void show_row(AssayFieldList *self, AssayFieldRow *row, guint place) {
     if (!self->rule_counts && place != NO_PLACE)
         self->rule_counts = assay_count_field_rules(assay_document_get_project(self->document),
@@ -76,6 +87,8 @@ static void show_row(AssayFieldList *self, AssayFieldRow *row, guint place) {
     assay_field_row_show(row, field_at(self, place),
                          place == NO_PLACE ? 0 : g_array_index(self->rule_counts, unsigned, place));
     assay_set_style(row, "selected", place == self->selected_place);
+    assay_field_row_set_marked(row, is_marked_at(self, place));
+    g_object_set(row, "can-focus", !is_marking(self), "can-target", !is_marking(self), NULL);
 }
 
 static void fill_rows(AssayFieldList *self) {
@@ -145,6 +158,73 @@ void assay_field_list_reveal(AssayFieldList *self, AssayId field) {
     select_place(self, place);
 }
 
+GArray *assay_field_list_list_marked(AssayFieldList *self) {
+    GArray *fields = g_array_new(FALSE, FALSE, sizeof(AssayId));
+
+    for (guint place = 0; is_marking(self) && place < count_fields(self); place++) {
+        if (is_marked_at(self, place))
+            g_array_append_vals(fields, &(AssayId){field_at(self, place)}, 1);
+    }
+    return fields;
+}
+
+/* The list itself has the focus while fields are marked. */
+static void show_marks(AssayFieldList *self, bool takes_focus) {
+    AssayFieldRow *row = NULL;
+
+    assay_set_style(self, "marking", is_marking(self));
+    gtk_widget_set_focusable(GTK_WIDGET(self), is_marking(self));
+    if (takes_focus && is_marking(self))
+        gtk_widget_grab_focus(GTK_WIDGET(self));
+    fill_rows(self);
+    if (takes_focus && !is_marking(self) && self->selected && (row = find_row(self, self->selected)))
+        assay_field_row_focus(row, NULL);
+    g_signal_emit_by_name(self, "marks-changed");
+}
+
+static void mark_run(AssayFieldList *self, guint from, guint to) {
+    for (guint place = MIN(from, to); place <= MAX(from, to) && place < count_fields(self); place++)
+        g_hash_table_add(self->marked, GUINT_TO_POINTER(field_at(self, place)));
+}
+
+void assay_field_list_mark_all(AssayFieldList *self, bool is_marked) {
+    g_hash_table_remove_all(self->marked);
+    if (is_marked)
+        mark_run(self, 0, count_fields(self));
+    show_marks(self, true);
+}
+
+/* Marks the run from the anchor to a field, or else toggles that field. The selected one is the first to be marked. */
+static void mark(AssayFieldList *self, guint place, bool as_run) {
+    const bool begins = !is_marking(self);
+
+    assay_document_settle(self->document);
+    if (place >= count_fields(self) || !assay_document_is_editable(self->document))
+        return;
+    if (begins || place_of(self, self->anchor) == NO_PLACE)
+        self->anchor = self->selected;
+    if (begins)
+        g_hash_table_add(self->marked, GUINT_TO_POINTER(self->selected));
+    if (as_run) {
+        g_hash_table_remove_all(self->marked);
+        mark_run(self, place_of(self, self->anchor), place);
+    } else {
+        self->anchor = field_at(self, place);
+        if (!g_hash_table_add(self->marked, GUINT_TO_POINTER(self->anchor)) && !begins)
+            g_hash_table_remove(self->marked, GUINT_TO_POINTER(self->anchor));
+    }
+    assay_field_list_reveal(self, field_at(self, place));
+    show_marks(self, true);
+}
+
+static void begin_marking(GtkWidget *widget, G_GNUC_UNUSED const char *action, G_GNUC_UNUSED GVariant *parameter) {
+    mark(ASSAY_FIELD_LIST(widget), ASSAY_FIELD_LIST(widget)->selected_place, false);
+}
+
+static gboolean is_gone(void *field, G_GNUC_UNUSED void *value, void *list) {
+    return place_of(list, GPOINTER_TO_UINT(field)) == NO_PLACE;
+}
+
 static void on_changed(AssayFieldList *self) {
     const AssayTable *table = assay_document_get_table(self->document);
     const guint place = place_of(self, self->selected);
@@ -158,6 +238,8 @@ static void on_changed(AssayFieldList *self) {
         gtk_adjustment_set_value(self->scroll, 0);
     }
     select_place(self, place == NO_PLACE ? self->selected_place : place);
+    if (g_hash_table_foreach_remove(self->marked, is_gone, self) > 0 || is_marking(self))
+        show_marks(self, gtk_widget_is_focus(GTK_WIDGET(self)));
     if (loses_focus && self->selected && (row = find_row(self, self->selected)))
         assay_field_row_focus(row, NULL);
     gtk_widget_queue_resize(GTK_WIDGET(self));
@@ -174,8 +256,23 @@ static void act(GtkWidget *widget, const char *action, GVariant *parameter) {
         assay_field_row_focus(find_row(self, field), NULL);
 }
 
+static bool on_marking_key(AssayFieldList *self, guint key, GdkModifierType modifiers) {
+    g_autoptr(GArray) fields = assay_field_list_list_marked(self);
+
+    if (key == GDK_KEY_Escape || (key == GDK_KEY_a && modifiers == GDK_CONTROL_MASK))
+        assay_field_list_mark_all(self, key != GDK_KEY_Escape);
+    else if (key == GDK_KEY_space)
+        mark(self, self->selected_place, false);
+    else if (key == GDK_KEY_Delete)
+        assay_schema_delete_several(self, fields);
+    else
+        return false;
+    return true;
+}
+
 /* Up and Down go from row to row in the same column, also out of an entry. */
-static gboolean on_key(AssayFieldList *self, guint key, G_GNUC_UNUSED guint code, GdkModifierType modifiers) {
+static gboolean on_key(AssayFieldList *self, guint key, G_GNUC_UNUSED guint code, GdkModifierType state) {
+    const GdkModifierType modifiers = state & gtk_accelerator_get_default_mod_mask();
     GtkWidget *focus = gtk_root_get_focus(gtk_widget_get_root(GTK_WIDGET(self)));
     AssayFieldRow *row = find_row(self, self->selected);
     const int page = (int)gtk_adjustment_get_page_size(self->scroll) / self->row_height;
@@ -185,17 +282,35 @@ static gboolean on_key(AssayFieldList *self, guint key, G_GNUC_UNUSED guint code
                      : key == GDK_KEY_Page_Down ? page
                                                 : 0;
 
-    if (step == 0 || !row || (modifiers & gtk_accelerator_get_default_mod_mask()) ||
-        gtk_widget_get_ancestor(focus, GTK_TYPE_POPOVER))
+    if (is_marking(self) && on_marking_key(self, key, modifiers))
+        return GDK_EVENT_STOP;
+    if (step == 0 || (modifiers && modifiers != GDK_SHIFT_MASK) || gtk_widget_get_ancestor(focus, GTK_TYPE_POPOVER))
         return GDK_EVENT_PROPAGATE;
 
-    const AssayId field =
-        field_at(self, (guint)CLAMP((int)self->selected_place + step, 0, (int)count_fields(self) - 1));
-    if (field == self->selected)
+    const guint place = (guint)CLAMP((int)self->selected_place + step, 0, (int)count_fields(self) - 1);
+    if (place == self->selected_place)
         return GDK_EVENT_PROPAGATE;
-    assay_field_list_reveal(self, field);
-    assay_field_row_focus(find_row(self, field), row);
+    if (modifiers) {
+        mark(self, place, true);
+        return GDK_EVENT_STOP;
+    }
+    assay_field_list_reveal(self, field_at(self, place));
+    if (!is_marking(self))
+        assay_field_row_focus(find_row(self, self->selected), row);
     return GDK_EVENT_STOP;
+}
+
+/* In the selected row, Shift and a click belong to its text. */
+static void on_pressed(AssayFieldList *self, G_GNUC_UNUSED int n_presses, G_GNUC_UNUSED double x, double y,
+                       GtkGesture *gesture) {
+    const GdkModifierType modifiers = gtk_event_controller_get_current_event_state(GTK_EVENT_CONTROLLER(gesture));
+    const guint place = (guint)MAX(y, 0) / (guint)self->row_height;
+    const bool marks = is_marking(self) || (modifiers & GDK_CONTROL_MASK) ||
+                       ((modifiers & GDK_SHIFT_MASK) && place != self->selected_place);
+
+    gtk_gesture_set_state(gesture, marks ? GTK_EVENT_SEQUENCE_CLAIMED : GTK_EVENT_SEQUENCE_DENIED);
+    if (marks)
+        mark(self, place, modifiers & GDK_SHIFT_MASK);
 }
 
 static void on_drag_begin(AssayFieldList *self, double x, double y, GtkGesture *gesture) {
@@ -288,6 +403,7 @@ static void dispose(GObject *object) {
 
     g_clear_handle_id(&self->idle, g_source_remove);
     g_clear_pointer(&self->rows, g_ptr_array_unref);
+    g_clear_pointer(&self->marked, g_hash_table_unref);
     g_clear_pointer(&self->rule_counts, g_array_unref);
     G_OBJECT_CLASS(assay_field_list_parent_class)->dispose(object);
 }
@@ -303,18 +419,25 @@ static void assay_field_list_class_init(AssayFieldListClass *klass) {
     gtk_widget_class_install_action(widget_class, "fields.select", "u", act);
     gtk_widget_class_install_action(widget_class, "fields.reveal", "u", act);
     gtk_widget_class_install_action(widget_class, "fields.rename", "u", act);
+    gtk_widget_class_install_action(widget_class, "fields.mark", NULL, begin_marking);
+    g_signal_new("marks-changed", ASSAY_TYPE_FIELD_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
     g_signal_new("field-selected", ASSAY_TYPE_FIELD_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 }
 
 static void assay_field_list_init(AssayFieldList *self) {
     GtkEventController *keys = gtk_event_controller_key_new();
     GtkGesture *drag = gtk_gesture_drag_new();
+    GtkEventController *click = GTK_EVENT_CONTROLLER(gtk_gesture_click_new());
 
+    self->marked = g_hash_table_new(NULL, NULL);
     self->rows = g_ptr_array_new_with_free_func((GDestroyNotify)gtk_widget_unparent);
     self->row_height = LEAST_ROW_HEIGHT;
     gtk_event_controller_set_propagation_phase(keys, GTK_PHASE_CAPTURE);
     g_signal_connect_swapped(keys, "key-pressed", G_CALLBACK(on_key), self);
     gtk_widget_add_controller(GTK_WIDGET(self), keys);
+    gtk_event_controller_set_propagation_phase(click, GTK_PHASE_CAPTURE);
+    g_signal_connect_swapped(click, "pressed", G_CALLBACK(on_pressed), self);
+    gtk_widget_add_controller(GTK_WIDGET(self), click);
     g_signal_connect_swapped(drag, "drag-begin", G_CALLBACK(on_drag_begin), self);
     g_signal_connect_swapped(drag, "drag-update", G_CALLBACK(on_drag_update), self);
     g_signal_connect_swapped(drag, "drag-end", G_CALLBACK(on_drag_end), self);

@@ -1,5 +1,8 @@
 /* The rows for the fields of the selected table. Only those in sight have widgets, so its size does not matter.
- * It belongs in a viewport. The signal "field-selected" says that the selected field is another one. */
+ * It belongs in a viewport. The signal "field-selected" says that the selected field is another one.
+ *
+ * Several fields can be marked, to be changed together; "marks-changed" tells of that. While any is, rows take no
+ * typing. */
 #pragma once
 
 #include "app/assay-document.h"
@@ -15,3 +18,7 @@ AssayId assay_field_list_get_selected(AssayFieldList *self);
 
 /* Selects a field and scrolls to it. */
 void assay_field_list_reveal(AssayFieldList *self, AssayId field);
+
+/* The ids of the marked fields, in the table's order. */
+GArray *assay_field_list_list_marked(AssayFieldList *self);
+void assay_field_list_mark_all(AssayFieldList *self, bool is_marked);

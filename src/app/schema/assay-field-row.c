@@ -1,6 +1,7 @@
 #include "app/schema/assay-field-row.h"
 
 #include "app/assay-widgets.h"
+#include "app/schema/assay-cell-entry.h"
 #include "app/schema/assay-form.h"
 #include "app/schema/assay-link-dialog.h"
 #include "app/schema/assay-schema-edits.h"
@@ -93,7 +94,6 @@ void assay_field_row_show(AssayFieldRow *self, AssayId id, unsigned n_rules) {
 
     g_autofree char *count = g_strdup_printf("%u", n_rules);
     assay_name_control(self, "%s", field->name);
-    gtk_widget_set_tooltip_text(self->description, field->description);
     gtk_widget_set_sensitive(self->required, is_editable && !field->pk);
     gtk_button_set_label(self->rules, count);
     assay_name_control(self->rules, ngettext("%u rule", "%u rules", n_rules), n_rules);
@@ -104,6 +104,14 @@ void assay_field_row_show(AssayFieldRow *self, AssayId id, unsigned n_rules) {
     void *const tools[] = {self->handle, self->type, self->link, self->create_rule, self->more};
     for (size_t i = 0; i < G_N_ELEMENTS(tools); i++)
         gtk_widget_set_sensitive(tools[i], is_editable);
+}
+
+void assay_field_row_set_marked(AssayFieldRow *self, bool is_marked) {
+    if (is_marked == gtk_widget_has_css_class(GTK_WIDGET(self), "marked"))
+        return;
+    assay_set_style(self, "marked", is_marked);
+    g_object_set(self->handle, "icon-name", is_marked ? "object-select-symbolic" : "list-drag-handle-symbolic", NULL);
+    gtk_accessible_update_state(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_STATE_SELECTED, is_marked, -1);
 }
 
 void assay_field_row_focus(AssayFieldRow *self, AssayFieldRow *like) {
@@ -207,6 +215,7 @@ static GMenuModel *new_field_menu(void) {
     g_menu_append(menu, _("D_uplicate"), "field.duplicate");
     g_menu_append(menu, _("Move U_p"), "field.move-up");
     g_menu_append(menu, _("Move Do_wn"), "field.move-down");
+    g_menu_append(menu, _("_Select Several"), "fields.mark");
     g_menu_append(menu, _("_Delete"), "field.delete");
     return G_MENU_MODEL(menu);
 }
@@ -262,6 +271,7 @@ static void assay_field_row_class_init(AssayFieldRowClass *klass) {
     object_class->dispose = dispose;
     g_object_class_install_property(object_class, PROP_FIELD_TYPE,
                                     g_param_spec_string("field-type", NULL, NULL, "text", G_PARAM_READWRITE));
+    g_type_ensure(ASSAY_TYPE_CELL_ENTRY);
     gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_ROW);
     gtk_widget_class_set_template_from_resource(widget_class, "/org/assay/Assay/schema/assay-field-row.ui");
     gtk_widget_class_bind_template_child(widget_class, AssayFieldRow, handle);

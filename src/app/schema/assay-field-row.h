@@ -11,6 +11,7 @@ AssayFieldRow *assay_field_row_new(AssayDocument *document);
 /* A field of the document's selected table; 0 for none. */
 void assay_field_row_show(AssayFieldRow *self, AssayId id, unsigned n_rules);
 AssayId assay_field_row_get_field(AssayFieldRow *self);
+void assay_field_row_set_marked(AssayFieldRow *self, bool is_marked);
 
 /* With `like` NULL, the name gets the focus; otherwise the column that has it in that row. */
 void assay_field_row_focus(AssayFieldRow *self, AssayFieldRow *like);

@@ -2,6 +2,7 @@
 
 #include "app/assay-widgets.h"
 #include "app/assay-window.h"
+#include "app/rules/assay-wrapping-entry.h"
 #include "base/error.h"
 
 /* Its control owns it. */
@@ -44,6 +45,18 @@ static char *dup_typed_text(GtkWidget *control) {
                                      : g_strdup(gtk_editable_get_text(GTK_EDITABLE(control)));
 }
 
+static void set_typed_text(GtkWidget *control, const char *text) {
+    if (GTK_IS_TEXT_VIEW(control))
+        gtk_text_buffer_set_text(gtk_text_view_get_buffer(GTK_TEXT_VIEW(control)), text, -1);
+    else
+        gtk_editable_set_text(GTK_EDITABLE(control), text);
+}
+
+/* As against a list, where Enter starts a new line. */
+static bool is_entry(GtkWidget *control) {
+    return GTK_IS_ENTRY(control) || ASSAY_IS_WRAPPING_ENTRY(control);
+}
+
 static bool is_half_typed(GtkWidget *control) {
     const Binding *binding = binding_of(control);
     g_autofree char *text = takes_text(control) ? dup_typed_text(control) : NULL;
@@ -60,10 +73,8 @@ static void show_value(AssayForm *self, GtkWidget *control) {
         g_object_set(control, "active", g_str_equal(binding->shown, "true"), NULL);
     else if (property->kind == ASSAY_PROPERTY_CHOICE)
         g_object_set(control, "selected", ASSAY_PROPERTY_OF(int, self->shown, property), NULL);
-    else if (is_half_typed(control) && GTK_IS_TEXT_VIEW(control))
-        gtk_text_buffer_set_text(gtk_text_view_get_buffer(GTK_TEXT_VIEW(control)), binding->shown, -1);
     else if (is_half_typed(control))
-        gtk_editable_set_text(GTK_EDITABLE(control), binding->shown);
+        set_typed_text(control, binding->shown);
     gtk_widget_remove_css_class(control, "error");
     self->is_showing = false;
 }
@@ -163,9 +174,9 @@ static void on_choice(AssayForm *self, G_GNUC_UNUSED GParamSpec *spec, GtkWidget
 static gboolean take_back(GtkWidget *control, G_GNUC_UNUSED GVariant *arguments, G_GNUC_UNUSED void *data) {
     const Binding *binding = binding_of(control);
 
-    if (!binding->shown || !GTK_IS_EDITABLE(control) || !is_half_typed(control))
+    if (!binding->shown || !is_entry(control) || !is_half_typed(control))
         return FALSE;
-    gtk_editable_set_text(GTK_EDITABLE(control), binding->shown);
+    set_typed_text(control, binding->shown);
     gtk_widget_remove_css_class(control, "error");
     return TRUE;
 }
@@ -196,7 +207,7 @@ static void follow_text(AssayForm *self, GtkWidget *control) {
     gtk_widget_add_controller(control, focus);
     catch_keys(control, "Escape", take_back, NULL);
     assay_form_pass_undo(control);
-    if (GTK_IS_ENTRY(control))
+    if (is_entry(control))
         g_signal_connect_object(control, "activate", G_CALLBACK(on_enter), self, G_CONNECT_SWAPPED);
 }
 

@@ -13,9 +13,14 @@ AssayDocument *assay_document_of(void *widget) {
     return assay_window_get_document(assay_window_of(widget));
 }
 
-static void delete_now(void *parent, G_GNUC_UNUSED unsigned answer, void *id) {
+static const AssayItem *first_of(const AssayProject *project, const GArray *ids) {
+    return assay_project_find_item(project, g_array_index(ids, AssayId, 0));
+}
+
+static void delete_now(void *parent, G_GNUC_UNUSED unsigned answer, void *data) {
+    const GArray *ids = data;
     AssayDocument *document = assay_document_of(parent);
-    const AssayItem *item = assay_project_find_item(assay_document_get_project(document), GPOINTER_TO_UINT(id));
+    const AssayItem *item = first_of(assay_document_get_project(document), ids);
     g_autoptr(AssayProject) draft = assay_document_draft(document);
     const char *step = _("Delete Parameter");
 
@@ -25,29 +30,37 @@ static void delete_now(void *parent, G_GNUC_UNUSED unsigned answer, void *id) {
         step = _("Delete Table");
         assay_draft_delete_table(draft, item->id);
     } else if (item->shape == &assay_field_shape) {
-        step = _("Delete Field");
-        assay_draft_delete_field(draft, assay_project_table_of_field(draft, item->id)->item.id, item->id);
+        const AssayId table = assay_project_table_of_field(draft, item->id)->item.id;
+        step = ngettext("Delete Field", "Delete Fields", ids->len);
+        for (guint i = 0; i < ids->len; i++)
+            assay_draft_delete_field(draft, table, g_array_index(ids, AssayId, i));
     } else {
         assay_items_remove(draft->parameters, item->id);
     }
 
     g_autofree char *name = assay_item_get_key(item, "name");
-    if (assay_document_apply(document, draft, step))
+    if (!assay_document_apply(document, draft, step))
+        return;
+    if (ids->len == 1)
         assay_document_toast_undo(document, _("Deleted “%s”"), name);
+    else
+        assay_document_toast_undo(document, ngettext("Deleted %u field", "Deleted %u fields", ids->len), ids->len);
 }
 
-static AssayDependents find_dependents(const AssayProject *project, const AssayItem *item) {
+static AssayDependents find_dependents(const AssayProject *project, const GArray *ids) {
+    const AssayItem *item = first_of(project, ids);
+
     if (item->shape == &assay_table_shape)
         return assay_find_dependents(project, item->id, NULL, 0);
     if (item->shape == &assay_field_shape)
-        return assay_find_dependents(project, assay_project_table_of_field(project, item->id)->item.id, &item->id, 1);
+        return assay_find_dependents(project, assay_project_table_of_field(project, item->id)->item.id,
+                                     &g_array_index(ids, AssayId, 0), ids->len);
     return assay_find_parameter_dependents(project, item->id);
 }
 
-void assay_schema_delete(void *parent, AssayId id) {
+void assay_schema_delete_several(void *parent, GArray *ids) {
     const AssayProject *project = assay_document_get_project(assay_document_of(parent));
-    const AssayItem *item = assay_project_find_item(project, id);
-    g_auto(AssayDependents) dependents = find_dependents(project, item);
+    g_auto(AssayDependents) dependents = find_dependents(project, ids);
     g_autoptr(GPtrArray) lines = g_ptr_array_new_null_terminated(0, g_free, TRUE);
 
     for (guint i = 0; i < dependents.links->len; i++)
@@ -57,17 +70,26 @@ void assay_schema_delete(void *parent, AssayId id) {
     for (guint i = 0; i < dependents.own_rules->len; i++)
         g_ptr_array_add(lines, g_strdup_printf(_("Rule is deleted too: %s"), (char *)dependents.own_rules->pdata[i]));
     if (lines->len == 0) {
-        delete_now(parent, 0, GUINT_TO_POINTER(id));
+        delete_now(parent, 0, ids);
         return;
     }
 
-    g_autofree char *name = assay_item_get_key(item, "name");
-    g_autofree char *heading = g_strdup_printf(_("Delete “%s”?"), name);
+    g_autofree char *name = assay_item_get_key(first_of(project, ids), "name");
+    g_autofree char *heading =
+        ids->len == 1 ? g_strdup_printf(_("Delete “%s”?"), name)
+                      : g_strdup_printf(ngettext("Delete %u Field?", "Delete %u Fields?", ids->len), ids->len);
     assay_ask(parent,
-              &(AssayQuestion){heading, _("Other parts of the project depend on it."),
+              &(AssayQuestion){heading,
+                               ngettext("Other parts of the project depend on it.",
+                                        "Other parts of the project depend on them.", ids->len),
                                (const char *const *)lines->pdata,
                                .answers = {{_("_Delete"), ADW_RESPONSE_DESTRUCTIVE}}},
-              delete_now, GUINT_TO_POINTER(id), NULL);
+              delete_now, g_array_ref(ids), (GDestroyNotify)g_array_unref);
+}
+
+void assay_schema_delete(void *parent, AssayId id) {
+    g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof id);
+    assay_schema_delete_several(parent, g_array_append_val(ids, id));
 }
 
 void assay_schema_move_table(AssayDocument *document, int step) {

@@ -9,6 +9,9 @@ AssayDocument *assay_document_of(void *widget);
 /* Deletes a table, a field or a parameter. If rules or links depend on it, it lists them and asks first. */
 void assay_schema_delete(void *parent, AssayId id);
 
+/* The same for one or more fields of a table, by their ids. */
+void assay_schema_delete_several(void *parent, GArray *ids);
+
 /* Moves the selected table one step among those of its dataset. */
 void assay_schema_move_table(AssayDocument *document, int step);
 

@@ -1,9 +1,11 @@
 #include "app/schema/assay-schema-page.h"
 
 #include "app/assay-widgets.h"
+#include "app/rules/assay-wrapping-entry.h"
+#include "app/schema/assay-cell-entry.h"
 #include "app/schema/assay-details.h"
 #include "app/schema/assay-diagram-view.h"
-#include "app/schema/assay-field-list.h"
+#include "app/schema/assay-field-tools.h"
 #include "app/schema/assay-form.h"
 #include "app/schema/assay-project-dialog.h"
 #include "app/schema/assay-schema-edits.h"
@@ -17,10 +19,12 @@ struct _AssaySchemaPage {
     AdwFlap *flap;
     GtkWidget *details_button;
     GtkWidget *table_name;
-    GtkWidget *table_description;
+    GtkWidget *description_box;
+    AssayWrappingEntry *table_description;
     GtkWidget *table_menu;
     GtkScrolledWindow *scroller;
     AssayFieldList *fields;
+    AssayFieldTools *field_tools;
     GtkWidget *add_bar;
     GtkEditable *new_field;
     AssayDetails *details;
@@ -41,9 +45,10 @@ static void refresh(AssaySchemaPage *self) {
 
     assay_form_show(self->form, table ? table->item.id : 0);
     gtk_stack_set_visible_child_name(self->states, table ? "tables" : "empty");
-    gtk_widget_set_visible(self->add_bar, is_editable);
+    gtk_widget_set_visible(GTK_WIDGET(self->scroller), table && table->fields->len > 0);
+    gtk_widget_set_visible(self->add_bar, is_editable && !gtk_widget_get_visible(GTK_WIDGET(self->field_tools)));
     gtk_widget_set_visible(self->table_menu, is_editable);
-    gtk_widget_set_visible(self->table_description, is_editable || (table && table->description));
+    gtk_widget_set_visible(self->description_box, is_editable || (table && table->description));
     for (size_t c = 0; c < G_N_ELEMENTS(table_commands); c++)
         assay_window_enable_command(self->window, table_commands[c], table != NULL);
     assay_window_enable_command(self->window, "add-row-constraint", table && table->fields->len > 0);
@@ -200,19 +205,24 @@ static void assay_schema_page_class_init(AssaySchemaPageClass *klass) {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
     G_OBJECT_CLASS(klass)->dispose = dispose;
+    g_type_ensure(ASSAY_TYPE_CELL_ENTRY);
     g_type_ensure(ASSAY_TYPE_DETAILS);
     g_type_ensure(ASSAY_TYPE_DIAGRAM_VIEW);
     g_type_ensure(ASSAY_TYPE_FIELD_LIST);
+    g_type_ensure(ASSAY_TYPE_FIELD_TOOLS);
+    g_type_ensure(ASSAY_TYPE_WRAPPING_ENTRY);
     gtk_widget_class_set_template_from_resource(widget_class, "/org/assay/Assay/schema/assay-schema-page.ui");
     gtk_widget_class_bind_template_child(widget_class, AssaySchemaPage, states);
     gtk_widget_class_bind_template_child(widget_class, AssaySchemaPage, views);
     gtk_widget_class_bind_template_child(widget_class, AssaySchemaPage, flap);
     gtk_widget_class_bind_template_child(widget_class, AssaySchemaPage, details_button);
     gtk_widget_class_bind_template_child(widget_class, AssaySchemaPage, table_name);
+    gtk_widget_class_bind_template_child(widget_class, AssaySchemaPage, description_box);
     gtk_widget_class_bind_template_child(widget_class, AssaySchemaPage, table_description);
     gtk_widget_class_bind_template_child(widget_class, AssaySchemaPage, table_menu);
     gtk_widget_class_bind_template_child(widget_class, AssaySchemaPage, scroller);
     gtk_widget_class_bind_template_child(widget_class, AssaySchemaPage, fields);
+    gtk_widget_class_bind_template_child(widget_class, AssaySchemaPage, field_tools);
     gtk_widget_class_bind_template_child(widget_class, AssaySchemaPage, add_bar);
     gtk_widget_class_bind_template_child(widget_class, AssaySchemaPage, new_field);
     gtk_widget_class_bind_template_child(widget_class, AssaySchemaPage, details);
@@ -227,6 +237,7 @@ static void assay_schema_page_class_init(AssaySchemaPageClass *klass) {
 
 static void assay_schema_page_init(AssaySchemaPage *self) {
     gtk_widget_init_template(GTK_WIDGET(self));
+    assay_wrapping_entry_set_placeholder(self->table_description, _("Describe what a record stands for"));
     assay_form_pass_undo(GTK_WIDGET(self->new_field));
 }
 
@@ -248,6 +259,7 @@ static void add_commands(AssaySchemaPage *self) {
 
     assay_window_add_commands(self->window, group, commands, G_N_ELEMENTS(commands), self);
     assay_window_list_shortcut(self->window, group, _("Duplicate Field"), "<Control>d");
+    assay_window_list_shortcut(self->window, group, _("Select Several Fields"), "<Shift>Up <Shift>Down");
     assay_window_list_shortcut(self->window, group, _("Move Field or Table"), "<Alt>Up <Alt>Down");
     assay_window_list_shortcut(self->window, group, _("Delete Field or Table"), "<Alt>Delete");
 }
@@ -262,6 +274,8 @@ void assay_schema_attach(AssayWindow *window) {
     assay_form_bind(self->form, "description", _("Table Description"), self->table_description);
     g_signal_connect_swapped(self->table_name, "activate", G_CALLBACK(on_table_named), self);
     assay_field_list_set_up(self->fields, self->document, gtk_scrolled_window_get_vadjustment(self->scroller));
+    assay_field_tools_set_up(self->field_tools, self->document, self->fields);
+    g_signal_connect_object(self->field_tools, "notify::visible", G_CALLBACK(refresh), self, G_CONNECT_SWAPPED);
     assay_details_set_up(self->details, self->document);
     assay_diagram_view_set_up(self->diagram, self->document);
     add_commands(self);

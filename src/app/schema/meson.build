@@ -1,8 +1,10 @@
 app_sources += files(
+  'assay-cell-entry.c',
   'assay-details.c',
   'assay-diagram-view.c',
   'assay-field-list.c',
   'assay-field-row.c',
+  'assay-field-tools.c',
   'assay-form-rows.c',
   'assay-form.c',
   'assay-link-dialog.c',

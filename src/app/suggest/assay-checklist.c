@@ -36,6 +36,8 @@ static void assay_checklist_item_init(G_GNUC_UNUSED AssayChecklistItem *self) {
 
 struct _AssayChecklist {
     GtkBox parent_instance;
+    GtkStack *states;
+    AdwStatusPage *empty;
     GtkCheckButton *all;
     GtkLabel *count;
     GtkListView *view;
@@ -149,7 +151,9 @@ void assay_checklist_begin(AssayChecklist *self) {
     self->n_ticked = 0;
 }
 
-void assay_checklist_end(AssayChecklist *self) {
+void assay_checklist_end(AssayChecklist *self, const char *title, const char *advice) {
+    g_object_set(self->empty, "title", title, "description", advice, NULL);
+    gtk_stack_set_visible_child_name(self->states, self->items->len > 0 ? "list" : "empty");
     g_list_store_splice(self->shown, 0, 0, self->items->pdata, self->items->len);
     show_count(self);
 }
@@ -207,6 +211,8 @@ static void assay_checklist_class_init(AssayChecklistClass *klass) {
     changed_signal =
         g_signal_new("changed", ASSAY_TYPE_CHECKLIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
     gtk_widget_class_set_template_from_resource(widget_class, "/org/assay/Assay/suggest/assay-checklist.ui");
+    gtk_widget_class_bind_template_child(widget_class, AssayChecklist, states);
+    gtk_widget_class_bind_template_child(widget_class, AssayChecklist, empty);
     gtk_widget_class_bind_template_child(widget_class, AssayChecklist, all);
     gtk_widget_class_bind_template_child(widget_class, AssayChecklist, count);
     gtk_widget_class_bind_template_child(widget_class, AssayChecklist, view);

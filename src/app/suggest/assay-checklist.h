@@ -9,9 +9,9 @@
 #define ASSAY_TYPE_CHECKLIST (assay_checklist_get_type())
 G_DECLARE_FINAL_TYPE(AssayChecklist, assay_checklist, ASSAY, CHECKLIST, GtkBox)
 
-/* What is added after the first shows with the second. */
+/* What is added after the first shows with the second, whose texts stand in for an empty list. */
 void assay_checklist_begin(AssayChecklist *self);
-void assay_checklist_end(AssayChecklist *self);
+void assay_checklist_end(AssayChecklist *self, const char *title, const char *advice);
 
 void assay_checklist_add_heading(AssayChecklist *self, const char *title);
 

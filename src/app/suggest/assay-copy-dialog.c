@@ -92,21 +92,16 @@ static void list_unpaired(AssayCopyDialog *self) {
 }
 
 static void show_rules(AssayCopyDialog *self) {
-    guint n_rules = 0;
+    const bool is_chosen = self->copies->len > 0;
 
-    for (guint c = 0; c < self->copies->len; c++)
-        n_rules += ((const AssayRuleCopy *)self->copies->pdata[c])->rules->len;
     assay_checklist_begin(self->list);
-    if (n_rules == 0)
-        assay_checklist_add(self->list, NULL,
-                            self->copies->len > 0 ? _("There are no rules to copy. Automatic rules follow the schema.")
-                                                  : _("Choose a project or a table to copy from, and one to copy to."),
-                            NULL, NULL);
     list_rules(self, false);
     list_rules(self, true);
     if (self->source != target_of(self) && picked_in(self->from) == NO_ID)
         list_unpaired(self);
-    assay_checklist_end(self->list);
+    assay_checklist_end(self->list, is_chosen ? _("No Rules to Copy") : _("Reuse Rules"),
+                        is_chosen ? _("Automatic rules follow the schema, and there are no others.")
+                                  : _("Choose a project or a table to copy from, and one to copy to."));
 }
 
 static void on_ticks_changed(AssayCopyDialog *self) {

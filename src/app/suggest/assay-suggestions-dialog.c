@@ -86,13 +86,14 @@ static void fill(AssaySuggestionsDialog *self) {
         assay_checklist_add(self->list, suggestion, suggestion->title, evidence,
                             assay_suggestion_kind_title(suggestion->kind));
     }
-    if (items->len == 0)
+    if (items->len == 0 && notices->len > 0)
         assay_checklist_add_heading(self->list, _("There is nothing to suggest."));
     if (notices->len > 0)
         assay_checklist_add_heading(self->list, _("Notes"));
     for (guint n = 0; n < notices->len; n++)
         assay_checklist_add(self->list, NULL, notices->pdata[n], NULL, NULL);
-    assay_checklist_end(self->list);
+    assay_checklist_end(self->list, _("Nothing to Suggest"),
+                        _("The data show no regularity that the project does not check already."));
 }
 
 static void finalize(GObject *object) {
