@@ -8,7 +8,7 @@
 #include "engine/hints.h"
 #include "read/input.h"
 
-enum { DATE_LENGTH = 10, GROUP_SIZE = 3 };
+enum { DATE_LENGTH = 10, GROUP_SIZE = 3, LONGEST_UNIT = 10 };
 
 static char mark_of(const AssayReading *reading) {
     return (char)(reading->conventions->decimal_mark ? reading->conventions->decimal_mark : '.');
@@ -68,10 +68,34 @@ static char *round_number(const AssayReading *reading, AssayText text) {
     return g_strdelimit(assay_text_dup(assay_decimal_format(number, digits)), ".", mark_of(reading));
 }
 
-static char *mend_number(const AssayReading *reading, AssayFixKind kind, AssayText text) {
+static AssayText find_unit(AssayText text) {
+    size_t end = 0;
+
+    while (end < text.length && strchr("+-.,0123456789", text.data[end]))
+        end++;
+    return assay_text_slice(text, end, text.length);
+}
+
+/* "16 °C" or "5%", but not "5 to 7". */
+static char *drop_unit(const AssayReading *reading, const char *example, AssayText text) {
+    const AssayText unit = assay_text_trim(find_unit(text));
+    const AssayText number = assay_text_slice(text, 0, text.length - find_unit(text).length);
+    g_autofree char *words = assay_text_dup(unit);
+
+    if (unit.length == 0 || unit.length > LONGEST_UNIT || strpbrk(words, " 0123456789") ||
+        !assay_decimal_parse(number, reading->conventions->decimal_mark, &(AssayDecimal){0}) ||
+        (example && !assay_text_equal(unit, assay_text_trim(find_unit(assay_text_trim(assay_text(example)))))))
+        return NULL;
+    return assay_text_dup(number);
+}
+
+static char *mend_number(const AssayReading *reading, const AssayFix *fix, AssayText text) {
     const AssayText minus = assay_text("−");
+    const AssayFixKind kind = fix->kind;
 
     switch (kind) {
+    case ASSAY_FIX_UNIT:
+        return drop_unit(reading, fix->from, text);
     case ASSAY_FIX_MINUS:
         return text.length > minus.length && memcmp(text.data, minus.data, minus.length) == 0
                    ? g_strdup_printf("-%.*s", (int)(text.length - minus.length), text.data + minus.length)
@@ -110,7 +134,7 @@ static char *mend_time(const AssayReading *reading, const AssayFix *fix, AssayTe
 }
 
 static char *mend_boolean(AssayText text) {
-    const char *const words[] = {"yes", "no", "y", "n", "t", "f", C_("boolean", "yes"), C_("boolean", "no")};
+    const char *const words[] = {"yes", "no", "y", "n", "t", "f", C_("boolean", "yes"), C_("boolean", "no"), "x"};
     g_autofree char *word = assay_text_dup(text);
 
     for (size_t w = 0; w < G_N_ELEMENTS(words); w++) {
@@ -151,6 +175,25 @@ static char *mend_codes(const AssayReading *reading, AssayFixKind kind, AssayTex
     return mended->len > 0 ? g_strdup(mended->str) : NULL;
 }
 
+static bool is_placeholder(AssayText text) {
+    static const char *const words[] = {"-", "--", "–", "—", ".", "?", "n/a", "na", "n.a.", "#n/a", "nan", "null"};
+    g_autofree char *word = assay_text_dup(text);
+
+    for (size_t w = 0; w < G_N_ELEMENTS(words); w++) {
+        if (assay_names_equal(word, words[w]))
+            return true;
+    }
+    return false;
+}
+
+static char *drop_mailto(AssayText text) {
+    const size_t length = strlen("mailto:");
+
+    return text.length > length && g_ascii_strncasecmp(text.data, "mailto:", length) == 0
+               ? assay_text_dup(assay_text_slice(text, length, text.length))
+               : NULL;
+}
+
 /* What the fix makes of a cell; NULL if it does not apply. */
 static char *mend(const AssayReading *reading, const AssayFix *fix, AssayText cell) {
     const AssayText text = assay_text_trim(cell);
@@ -161,8 +204,12 @@ static char *mend(const AssayReading *reading, const AssayFix *fix, AssayText ce
         mended = assay_text_equal(text, assay_text_trim(assay_text(fix->from))) ? g_strdup(fix->to) : NULL;
     else if (fix->kind == ASSAY_FIX_SPACES)
         return text.length < cell.length && !reading->field->trim ? assay_text_dup(text) : NULL;
+    else if (fix->kind == ASSAY_FIX_PLACEHOLDER)
+        return !assay_field_is_required(reading->field) && is_placeholder(text) ? g_strdup("") : NULL;
+    else if (fix->kind == ASSAY_FIX_MAILTO)
+        return reading->type_giver->type == ASSAY_FIELD_EMAIL ? drop_mailto(text) : NULL;
     else if (assay_type_is_number(type))
-        mended = mend_number(reading, fix->kind, text);
+        mended = mend_number(reading, fix, text);
     else if (assay_type_is_time(type))
         mended = mend_time(reading, fix, text);
     else if (type == ASSAY_TYPE_BOOLEAN && fix->kind == ASSAY_FIX_BOOLEAN)

@@ -11,13 +11,16 @@ typedef enum {
     ASSAY_FIX_AMBIGUOUS_MARK, /* 1,000 as one */
     ASSAY_FIX_GROUPING,       /* and as a thousand */
     ASSAY_FIX_ROUNDING,
+    ASSAY_FIX_UNIT, /* only that of `from`, since another would need converting */
     ASSAY_FIX_SPELLING,
     ASSAY_FIX_SERIAL,
     ASSAY_FIX_TIME_OF_DAY,
     ASSAY_FIX_BOOLEAN,
     ASSAY_FIX_LETTER_CASE,
     ASSAY_FIX_LIST_COMMAS,
-    ASSAY_FIX_ROW, /* a row that is not well formed is kept as it shows */
+    ASSAY_FIX_MAILTO,
+    ASSAY_FIX_PLACEHOLDER, /* such as a dash for no value */
+    ASSAY_FIX_ROW,         /* a row that is not well formed is kept as it shows */
 } AssayFixKind;
 
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "read/header.h"
+#include "workspace/journal.h"
 #include "workspace/pairing.h"
 
 /* Each of them is opened to see its header. */
@@ -12,6 +13,7 @@ static void clear_arrival(void *data) {
 
     g_clear_pointer(&arrival->part, assay_part_unref);
     g_clear_pointer(&arrival->feed, assay_feed_unref);
+    g_clear_pointer(&arrival->recovered, g_ptr_array_unref);
 }
 
 AssayIntake *assay_intake_new(const AssayWorkspace *workspace) {
@@ -21,6 +23,7 @@ AssayIntake *assay_intake_new(const AssayWorkspace *workspace) {
     intake->preferences = assay_preferences_copy(assay_workspace_get_preferences(workspace));
     intake->paths = g_ptr_array_new_with_free_func(g_free);
     intake->present = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)assay_feed_unref);
+    intake->edited = g_hash_table_new(NULL, NULL);
     intake->parts = g_ptr_array_new_with_free_func((GDestroyNotify)assay_part_unref);
     intake->stamps = assay_stamps_new();
     intake->arrivals = g_array_new(FALSE, FALSE, sizeof(AssayArrival));
@@ -31,6 +34,8 @@ AssayIntake *assay_intake_new(const AssayWorkspace *workspace) {
         AssayFeed *feed = assay_workspace_get_file(workspace, id);
         if (feed)
             g_hash_table_insert(intake->present, GUINT_TO_POINTER(id), assay_feed_ref(feed));
+        if (assay_workspace_peek_undo(workspace, id))
+            g_hash_table_add(intake->edited, GUINT_TO_POINTER(id));
     }
     return intake;
 }
@@ -41,6 +46,7 @@ void assay_intake_free(AssayIntake *intake) {
     g_ptr_array_unref(intake->parts);
     g_hash_table_unref(intake->stamps);
     g_hash_table_unref(intake->present);
+    g_hash_table_unref(intake->edited);
     g_ptr_array_unref(intake->paths);
     assay_preferences_free(intake->preferences);
     assay_project_unref(intake->project);
@@ -347,7 +353,18 @@ void assay_intake_run(AssayIntake *intake, AssayProgress *progress) {
         if (arrival->has_same_records)
             arrival->has_same_records = has_same_records(
                 g_hash_table_lookup(intake->present, GUINT_TO_POINTER(arrival->table)), arrival->feed, progress);
+        if (arrival->feed && !g_hash_table_contains(intake->edited, GUINT_TO_POINTER(arrival->table)))
+            arrival->recovered = assay_journal_recover(
+                intake->project, assay_project_get_table(intake->project, arrival->table), arrival->feed, progress);
     }
+}
+
+bool assay_intake_recovers_edits(const AssayIntake *intake) {
+    for (guint a = 0; a < intake->arrivals->len; a++) {
+        if (arrival_at(intake, a)->recovered && arrival_at(intake, a)->recovered->len > 0)
+            return true;
+    }
+    return false;
 }
 
 bool assay_intake_drops_edits(const AssayIntake *intake, const AssayWorkspace *workspace) {
@@ -363,6 +380,8 @@ bool assay_intake_apply(const AssayIntake *intake, AssayWorkspace *workspace, GE
     for (guint a = 0; a < intake->arrivals->len; a++) {
         const AssayArrival *arrival = arrival_at(intake, a);
         assay_workspace_set_file(workspace, arrival->table, arrival->feed, arrival->has_same_records);
+        for (guint l = 0; arrival->recovered && l < arrival->recovered->len; l++)
+            assay_workspace_edit(workspace, arrival->table, arrival->recovered->pdata[l]);
     }
     /* Files that new ones have replaced need no mention. */
     if (intake->paths->len > 0)

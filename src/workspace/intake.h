@@ -9,6 +9,7 @@ typedef struct {
     AssayFeed *feed;
     bool has_same_records; /* as the table's present feed, so its edits stay */
     bool has_new_choices;
+    GPtrArray *recovered; /* layers that a crash has left for the feed; may be NULL */
 } AssayArrival;
 
 typedef struct {
@@ -17,6 +18,7 @@ typedef struct {
     GPtrArray *paths;
     AssayId table;         /* that the paths are for; 0 to go by names and headers */
     GHashTable *present;   /* from a table's id to the AssayFeed of its file */
+    GHashTable *edited;    /* the ids of the tables that have edits */
     GPtrArray *parts;      /* found in the paths */
     GHashTable *stamps;    /* of their files, by path */
     GArray *arrivals;      /* AssayArrival */
@@ -51,6 +53,9 @@ void assay_intake_run(AssayIntake *intake, AssayProgress *progress);
 
 /* Whether applying it would drop edits that are in no copy. */
 bool assay_intake_drops_edits(const AssayIntake *intake, const AssayWorkspace *workspace);
+
+/* Whether applying it brings back edits from before a crash. */
+bool assay_intake_recovers_edits(const AssayIntake *intake);
 
 /* False if the choices could not be saved for next time; they hold all the same. */
 bool assay_intake_apply(const AssayIntake *intake, AssayWorkspace *workspace, GError **error);

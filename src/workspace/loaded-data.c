@@ -62,6 +62,17 @@ void assay_loaded_data_count(const AssayLoadedData *data, AssayProgress *progres
         assay_feed_count(((const AssayTableData *)each->data)->feed, progress, NULL);
 }
 
+bool assay_loaded_data_is_altered(const AssayLoadedData *data) {
+    g_autoptr(GList) tables = g_hash_table_get_values(data->tables);
+
+    for (const GList *each = tables; each; each = each->next) {
+        const AssayTableData *table = each->data;
+        if (table->layers->len > 0 || table->feed->choices.columns.keys)
+            return true;
+    }
+    return false;
+}
+
 static void *release(void *results) {
     assay_results_unref(results);
     return NULL;

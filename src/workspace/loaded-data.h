@@ -34,5 +34,8 @@ AssayResults *assay_loaded_data_check(const AssayLoadedData *data, const AssayPr
 /* Counts the records of the tables that no run has read to the end. Blocks. */
 void assay_loaded_data_count(const AssayLoadedData *data, AssayProgress *progress);
 
+/* Whether edits or paired columns make the data others than their files hold. */
+bool assay_loaded_data_is_altered(const AssayLoadedData *data);
+
 /* Drops a reference in a thread: the key indexes of a large run take a while to give back. */
 void assay_results_release_soon(AssayResults *results);

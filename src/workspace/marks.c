@@ -180,6 +180,19 @@ bool assay_marks_step(const AssayMarks *marks, AssayFilter filter, const AssayRo
     return step_in_row(marks, filter, assay_row_order_at(order, found), backwards, backwards ? INT32_MAX : -1, column);
 }
 
+const AssayMarker *assay_marks_find_value_fault(const AssayMarks *marks, AssayRecord record, size_t column) {
+    for (guint m = 0; m < marks->markers->len; m++) {
+        const AssayMarker *marker = assay_marks_at(marks, m);
+        const AssayRuleKind kind = marker->outcome->rule->kind;
+        const AssayReading *reading = assay_results_reading(marks->results, marker->place);
+        if (reading &&
+            (kind == ASSAY_RULE_TYPE || (kind == ASSAY_RULE_LINK && !reading->field->link->conditions.keys)) &&
+            assay_marker_covers(marker, column) && assay_marks_flag(marks, marker, record))
+            return marker;
+    }
+    return NULL;
+}
+
 static void clear_note(void *data) {
     AssayNote *note = data;
 

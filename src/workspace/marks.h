@@ -57,6 +57,9 @@ int assay_marks_weigh(const AssayMarks *marks, AssayRecord record, int8_t *level
 bool assay_marks_step(const AssayMarks *marks, AssayFilter filter, const AssayRowOrder *order, bool backwards,
                       uint32_t *position, size_t *column);
 
+/* The rule that finds fault with the cell's text alone, so with that text in any row; NULL if there is none. */
+const AssayMarker *assay_marks_find_value_fault(const AssayMarks *marks, AssayRecord record, size_t column);
+
 /* A finding in words, with what could be done about it. */
 typedef struct {
     const AssayMarker *marker;

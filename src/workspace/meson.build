@@ -7,6 +7,7 @@ library_sources += files(
   'feed.c',
   'fixes.c',
   'intake.c',
+  'journal.c',
   'loaded-data.c',
   'marks.c',
   'pairing.c',

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/output.h"
+#include "workspace/journal.h"
 
 /* More cells than this are not copied on the caller's thread. */
 enum { MOST_CELLS_AT_ONCE = 500000, MOST_SKIP_NOTICES = 50 };
@@ -302,14 +303,43 @@ void assay_workspace_redo(AssayWorkspace *workspace, AssayId table) {
     move_step(slot, slot->undone, slot->layers);
 }
 
+static bool is_unsaved(const Slot *slot) {
+    return slot->layers->len > 0 && top_of(slot->layers) != slot->saved;
+}
+
 bool assay_workspace_has_unsaved_edits(const AssayWorkspace *workspace, AssayId table) {
     for (guint t = 0; t < workspace->project->tables->len; t++) {
         const AssayId id = assay_project_table(workspace->project, t)->item.id;
-        const Slot *slot = slot_of(workspace, id);
-        if ((!table || id == table) && slot->layers->len > 0 && top_of(slot->layers) != slot->saved)
+        if ((!table || id == table) && is_unsaved(slot_of(workspace, id)))
             return true;
     }
     return false;
+}
+
+GPtrArray *assay_workspace_list_unsaved(AssayWorkspace *workspace) {
+    GPtrArray *tables = g_ptr_array_new_with_free_func((GDestroyNotify)assay_table_data_unref);
+
+    for (guint t = 0; t < workspace->project->tables->len; t++) {
+        const AssayId id = assay_project_table(workspace->project, t)->item.id;
+        if (is_unsaved(slot_of(workspace, id)))
+            g_ptr_array_add(tables, assay_table_data_ref(assay_workspace_get_table(workspace, id)));
+    }
+    return tables;
+}
+
+bool assay_workspace_recover(AssayWorkspace *workspace) {
+    if (!workspace->project->path || !assay_journal_tidy())
+        return false;
+    for (guint t = 0; t < workspace->project->tables->len; t++) {
+        const AssayTable *table = assay_project_table(workspace->project, t);
+        const AssayTableData *data = assay_workspace_get_table(workspace, table->item.id);
+        if (!data)
+            continue;
+        g_autoptr(GPtrArray) layers = assay_journal_recover(workspace->project, table, data->feed, NULL);
+        for (guint l = 0; l < layers->len; l++)
+            assay_workspace_edit(workspace, table->item.id, layers->pdata[l]);
+    }
+    return assay_workspace_has_unsaved_edits(workspace, 0);
 }
 
 void assay_workspace_mark_saved(AssayWorkspace *workspace, const AssayTableData *data) {

@@ -70,7 +70,11 @@ void assay_workspace_redo(AssayWorkspace *workspace, AssayId table);
 
 /* Of one table, or with 0 of any. */
 bool assay_workspace_has_unsaved_edits(const AssayWorkspace *workspace, AssayId table);
+GPtrArray *assay_workspace_list_unsaved(AssayWorkspace *workspace); /* AssayTableData */
 void assay_workspace_mark_saved(AssayWorkspace *workspace, const AssayTableData *data);
+
+/* Gives the tables that need no file the edits that a crash has left for them. False if there are none. */
+bool assay_workspace_recover(AssayWorkspace *workspace);
 
 /* Refuses the project's file, and any that was opened. */
 bool assay_workspace_check_output_path(const AssayWorkspace *workspace, const char *path, GError **error);

@@ -119,6 +119,9 @@ static void test_fixes(void) {
         {"`type`: `date`", "46168", "2026-05-26"},
         {"`type`: `date`", "2026-05-26 23:00:00", "2026-05-26"},
         {"`type`: `date`", "2026-02-30", ""},
+        {"`type`: `decimal`", "16.5 °C", "16.5"},
+        {"`type`: `decimal`", "5 to 7", ""},
+        {"`type`: `email`", "mailto:a@example.org", "a@example.org"},
         {"`type`: `boolean`", "No", "false"},
         {"`type`: `codelist`, `items`: [`lake`, `river`]", "rivre", "river"},
         {"`type`: `multi_codelist`, `items`: [`lake`, `river`]", "Lake, river", "lake; river"},
@@ -144,6 +147,15 @@ static void test_fixing_all_alike(void) {
     fix_all_like(workspace, 1);
     fix_all_like(workspace, 5);
     assert_owned_string(list_findings(workspace), "structure@6 type:a@2 type:a@3");
+}
+
+static void test_fixing_units_and_placeholders(void) {
+    g_autoptr(AssayWorkspace) workspace =
+        open_table("{`name`: `a`, `type`: `decimal`}", "", "a\n5 kg\n7kg\n9 g\n-\nN/A\n<1\n");
+
+    fix_all_like(workspace, 1);
+    fix_all_like(workspace, 4);
+    assert_rows(workspace, 0, "5$7$9 g$$$<1$");
 }
 
 static char *list_choices(AssayWorkspace *workspace, AssayRecord record, const char *text) {
@@ -219,5 +231,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/link-choices", test_link_choices);
     g_test_add_func("/copy-and-paste", test_copy_and_paste);
     g_test_add_func("/replacing", test_replacing);
+    g_test_add_func("/fixing-units-and-placeholders", test_fixing_units_and_placeholders);
     return test_run();
 }

@@ -4,6 +4,7 @@
 #include "model/edit.h"
 #include "workspace/copy.h"
 #include "workspace/edits.h"
+#include "workspace/journal.h"
 #include "workspace/loading.h"
 #include "workspace/pairing.h"
 
@@ -336,10 +337,49 @@ static void test_references_change(void) {
     g_assert_cmpuint(count_changed_files(workspace), ==, 0);
 }
 
+static void write_journal(AssayJournal *journal, AssayWorkspace *workspace) {
+    assay_journal_set(journal, assay_workspace_list_unsaved(workspace));
+    g_assert_true(assay_journal_write(journal, NULL));
+}
+
+static void test_edits_outlast_a_crash(void) {
+    g_autoptr(AssayProject) project = new_project(NULL);
+    g_autoptr(AssayWorkspace) workspace = assay_workspace_new(project);
+    AssayJournal *journal = assay_journal_new();
+
+    load(workspace, FILES("sites.csv", "id,depth\nA,1\nB,2\n"));
+    set_cell(workspace, 0, 0, 1, "");
+    edit(workspace, 0, assay_edit_add_row(data_at(workspace, 0), NULL));
+    set_cell(workspace, 0, 1, 1, "undone");
+    set_cell(workspace, 0, 1, 0, "undone");
+    write_journal(journal, workspace);
+    assay_workspace_undo(workspace, table_at(workspace, 0));
+    assay_workspace_undo(workspace, table_at(workspace, 0));
+    set_cell(workspace, 0, 2, 0, "Ø");
+    write_journal(journal, workspace);
+
+    g_autoptr(AssayWorkspace) after = assay_workspace_new(project);
+    load(after, FILES("sites.csv", ""));
+    assert_rows(after, 0, "A|$B|2$Ø|$");
+    g_assert_true(assay_workspace_has_unsaved_edits(after, 0));
+
+    /* They do not come back once they are discarded, nor over other records. */
+    load(after, FILES("sites.csv", ""));
+    assert_rows(after, 0, "A|1$B|2$");
+    load(after, FILES("sites.csv", "id,depth\nC,1\nD,22\n"));
+    assert_rows(after, 0, "C|1$D|22$");
+    g_assert_true(assay_journal_tidy());
+    write_journal(journal, after);
+    g_assert_false(assay_journal_tidy());
+    assay_journal_unref(journal);
+    g_assert_cmpint(remove("assay/edits"), ==, 0);
+}
+
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_autofree char *home = g_get_current_dir();
     g_setenv("XDG_DATA_HOME", home, TRUE);
+    g_setenv("XDG_STATE_HOME", home, TRUE);
     g_test_add_func("/routing", test_routing);
     g_test_add_func("/choices-are-remembered", test_choices_are_remembered);
     g_test_add_func("/stored-numbers-follow-their-field", test_stored_numbers_follow_their_field);
@@ -354,5 +394,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/edits-do-not-move-to-other-records", test_edits_do_not_move_to_other_records);
     g_test_add_func("/other-names-for-fields", test_other_names_for_fields);
     g_test_add_func("/references-change", test_references_change);
+    g_test_add_func("/edits-outlast-a-crash", test_edits_outlast_a_crash);
     return test_run();
 }

@@ -3,6 +3,7 @@
 #include "app/assay-job.h"
 #include "app/assay-widgets.h"
 #include "app/data/assay-data-page-private.h"
+#include "app/data/assay-keeper.h"
 #include "base/error.h"
 #include "workspace/edits.h"
 
@@ -41,6 +42,8 @@ static void apply(AssayDataPage *self, void *data) {
     assay_session_touch(self->session);
     assay_session_check(self->session);
     assay_document_select_table(self->document, pick_table(intake, selected ? selected->item.id : 0));
+    if (assay_intake_recovers_edits(intake))
+        assay_keeper_announce_recovery(self->document);
     if (intake->needs_routing)
         assay_present_files_dialog(self);
 }

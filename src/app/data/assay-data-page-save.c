@@ -47,6 +47,7 @@ static void on_written(void *page, void *input, G_GNUC_UNUSED void *result, cons
         return;
     }
     assay_workspace_note_copy(assay_data_page_workspace(self), saving->copy, saving->path);
+    assay_session_note_saved(self->session);
     assay_set_string(&self->copy_path, saving->path);
     self->copy_table = assay_copy_path_takes_several(saving->path) ? 0 : find_lone_table(saving->copy->tables);
     assay_data_page_update(self);

@@ -66,7 +66,10 @@ static char *describe_origin(const AssayTableData *data) {
                         : data->table->read_only             ? _("Prefilled · Read-only")
                                                              : _("Prefilled"));
 
-    g_autofree char *name = assay_part_dup_short_name(data->feed->part);
+    const AssayPart *part = data->feed->part;
+    /* Translators: a sheet and its workbook. The end is cut off where there is little room. */
+    g_autofree char *name = part->file_title ? g_strdup_printf(_("“%s” in %s"), part->title, part->file_name)
+                                             : assay_part_dup_short_name(part);
     g_autofree char *reading = assay_feed_describe(data->feed);
     return g_strjoin(" · ", name, *reading ? reading : NULL, NULL);
 }
@@ -170,21 +173,39 @@ static void show_banner(AssayDataPage *self, const AssayTableData *data) {
     }
 }
 
+/* The findings of the gravest level. */
+static void note_table(AssayDataPage *self, const AssayResults *results, guint place, const AssayTally *tally) {
+    const AssayId id = assay_results_table(results, place)->table->item.id;
+    const bool is_supplied = assay_results_is_supplied(results, place);
+
+    for (AssayLevel level = ASSAY_N_LEVELS; level-- > 0;) {
+        if (tally->findings[level] == 0)
+            continue;
+        g_autofree char *count = is_supplied ? assay_group_digits(tally->findings[level]) : g_strdup(_("No data"));
+        assay_window_set_table_note(self->window, id, count, assay_level_style(level));
+        return;
+    }
+    if (!is_supplied)
+        assay_window_set_table_note(self->window, id, _("No data"), NULL);
+    else if (results->is_sampled || tally->rules[ASSAY_STATUS_NOT_RUN] + tally->rules[ASSAY_STATUS_INVALID] > 0)
+        assay_window_set_table_note(self->window, id, "?", NULL);
+    else
+        assay_window_set_table_note(self->window, id, "✓", "success");
+}
+
 static void note_tables(AssayDataPage *self, const AssayResults *results) {
-    g_autofree int *gravest = g_new0(int, results->tables->len + 1); /* the level, plus one */
+    g_autofree AssayTally *tallies = g_new0(AssayTally, results->tables->len + 1);
 
     for (guint place = 0, t = 0; place < results->outcomes->len; place++) {
         const AssayOutcome *outcome = assay_results_outcome(results, place);
-        if (outcome->status == ASSAY_STATUS_FAILED &&
-            g_ptr_array_find(results->project->tables, assay_results_table_of(results, place), &t))
-            gravest[t] = MAX(gravest[t], (int)outcome->rule->level + 1);
+        if (outcome->status == ASSAY_STATUS_PASSED ||
+            !g_ptr_array_find(results->project->tables, assay_results_table_of(results, place), &t))
+            continue;
+        tallies[t].rules[outcome->status]++;
+        tallies[t].findings[outcome->rule->level] += outcome->failures;
     }
-    for (guint t = 0; t < results->tables->len; t++) {
-        const AssayTableSummary *summary = assay_results_table(results, t);
-        g_autofree char *count = assay_results_is_supplied(results, t) ? assay_group_digits(summary->n_records) : NULL;
-        assay_window_set_table_note(self->window, summary->table->item.id, count ? count : _("No data"),
-                                    gravest[t] > 0 ? assay_level_style((AssayLevel)(gravest[t] - 1)) : NULL);
-    }
+    for (guint t = 0; t < results->tables->len; t++)
+        note_table(self, results, t, &tallies[t]);
 }
 
 static void update_commands(AssayDataPage *self, const AssayTable *table, const AssayTableData *data) {

@@ -224,6 +224,7 @@ static void dispose(GObject *object) {
         g_signal_handlers_disconnect_by_data(self->session, self);
         g_signal_handlers_disconnect_by_data(self->document, self);
         assay_session_cancel(self->session);
+        assay_session_give_up_edits(self->session);
     }
     g_clear_handle_id(&self->ticker, g_source_remove);
     gtk_widget_dispose_template(GTK_WIDGET(self), ASSAY_TYPE_DATA_PAGE);

@@ -31,10 +31,11 @@ void assay_grid_cancel_edit(AssayGrid *self) {
 
 static void finish(AssayGrid *self, const char *text) {
     g_autofree char *changed = self->unedited && g_strcmp0(text, self->unedited) != 0 ? g_strdup(text) : NULL;
+    g_autofree char *former = g_strdup(self->unedited);
 
     assay_grid_cancel_edit(self);
     if (changed)
-        g_signal_emit_by_name(self, "edited", changed);
+        g_signal_emit_by_name(self, "edited", changed, former);
 }
 
 void assay_grid_settle(AssayGrid *self) {

@@ -1,9 +1,7 @@
-/* The grid's keys, clicks and tooltips. */
+/* The grid's keys and clicks. */
 #include "app/data/assay-grid-private.h"
-#include "base/error.h"
-#include "report/wording.h"
 
-enum { EDGE_REACH = 4, MOST_TIPS = 6, LONGEST_TIP = 300 };
+enum { EDGE_REACH = 4 };
 
 static bool is_listening(AssayGrid *self) {
     return assay_grid_has_cells(self) && gtk_widget_is_focus(GTK_WIDGET(self));
@@ -151,52 +149,6 @@ static void on_dragged(AssayGrid *self, double dx, double dy, GtkGestureDrag *dr
         assay_grid_move(self, assay_grid_cell_at(self, x + dx, y + dy), true);
 }
 
-static void add_line(GString *tip, const char *text) {
-    g_autofree char *line = assay_text_excerpt(assay_text(text), LONGEST_TIP);
-    g_string_append(g_string_append(tip, tip->len > 0 && *line ? "\n" : ""), line);
-}
-
-static void describe_column(const AssayDataColumn *column, GString *tip) {
-    add_line(tip, column->name);
-    add_line(tip, column->field ? column->field->description : _("This column feeds no field, and is not checked."));
-    if (column->column < 0)
-        add_line(tip, _("No column of the file feeds this field."));
-}
-
-static void describe_findings(AssayGrid *self, AssayGridCell cell, bool of_whole_row, GString *tip) {
-    const AssayRecord record = assay_row_order_at(self->order, cell.position);
-
-    for (guint m = 0, n_shown = 0; self->marks && m < self->marks->markers->len && n_shown < MOST_TIPS; m++) {
-        const AssayMarker *marker = assay_marks_at(self->marks, m);
-        if (!(of_whole_row || assay_marker_covers(marker, cell.column)) ||
-            !assay_marks_flag(self->marks, marker, record))
-            continue;
-        g_autofree char *line =
-            g_strdup_printf("%s: %s", assay_level_title(marker->outcome->rule->level), marker->outcome->message);
-        add_line(tip, line);
-        n_shown++;
-    }
-}
-
-static gboolean on_tooltip(AssayGrid *self, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip) {
-    if (by_keyboard || !assay_grid_has_cells(self) || self->unedited)
-        return FALSE;
-
-    const AssayGridCell cell = assay_grid_cell_at(self, x, y);
-    GdkRectangle box = assay_grid_locate(self, cell);
-    g_autoptr(GString) tip = g_string_new(NULL);
-    if (x > box.x + box.width || y > box.y + box.height)
-        return FALSE;
-    if (y >= self->row_height)
-        describe_findings(self, cell, x < self->gutter, tip);
-    else if (x >= self->gutter)
-        describe_column(assay_table_data_column(self->data, cell.column), tip);
-    gtk_tooltip_set_text(tooltip, tip->str);
-    gtk_tooltip_set_tip_area(tooltip, &(GdkRectangle){x < self->gutter ? 0 : box.x, y < self->row_height ? 0 : box.y,
-                                                      box.width, box.height});
-    return tip->len > 0;
-}
-
 static GtkEventController *listen(AssayGrid *self, void *controller, const char *signal, GCallback callback) {
     g_signal_connect_swapped(controller, signal, callback, self);
     gtk_widget_add_controller(GTK_WIDGET(self), controller);
@@ -214,7 +166,7 @@ void assay_grid_init_input(AssayGrid *self) {
     listen(self, gtk_gesture_drag_new(), "drag-update", G_CALLBACK(on_dragged));
     listen(self, gtk_event_controller_motion_new(), "motion", G_CALLBACK(on_motion));
     g_signal_connect(self, "notify::has-focus", G_CALLBACK(gtk_widget_queue_draw), NULL);
-    g_signal_connect(self, "query-tooltip", G_CALLBACK(on_tooltip), NULL);
+    g_signal_connect(self, "query-tooltip", G_CALLBACK(assay_grid_query_tooltip), NULL);
     self->menu = g_object_new(GTK_TYPE_POPOVER_MENU, "has-arrow", FALSE, "halign", GTK_ALIGN_START, NULL);
     gtk_widget_set_parent(self->menu, GTK_WIDGET(self));
 }

@@ -81,6 +81,10 @@ GHashTable *assay_grid_layouts_new(void);
 /* assay-grid-input.c */
 void assay_grid_init_input(AssayGrid *self);
 
+/* assay-grid-words.c */
+gboolean assay_grid_query_tooltip(AssayGrid *self, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip);
+void assay_grid_speak(AssayGrid *self);
+
 /* assay-grid-editor.c */
 void assay_grid_init_editor(AssayGrid *self);
 void assay_grid_cancel_edit(AssayGrid *self);

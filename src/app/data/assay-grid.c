@@ -1,7 +1,7 @@
 #include "app/assay-widgets.h"
 #include "app/data/assay-grid-private.h"
 #include "base/error.h"
-#include "report/wording.h"
+#include "base/format.h"
 
 static void init_scrollable(GtkScrollableInterface *interface);
 
@@ -9,14 +9,7 @@ G_DEFINE_FINAL_TYPE_WITH_CODE(AssayGrid, assay_grid, GTK_TYPE_WIDGET,
                               G_IMPLEMENT_INTERFACE(GTK_TYPE_SCROLLABLE, init_scrollable))
 
 enum { PROP_HADJUSTMENT = 1, PROP_VADJUSTMENT, PROP_HSCROLL_POLICY, PROP_VSCROLL_POLICY };
-enum {
-    SPARE_ROWS = 80,
-    ROW_PADDING = 9,
-    WIDEST_FIT = 36,
-    FEWEST_ROWS_TO_FIT = 5,
-    MOST_COLUMNS_MEASURED = 100,
-    LONGEST_SPOKEN = 200
-};
+enum { SPARE_ROWS = 80, ROW_PADDING = 9, WIDEST_FIT = 36, FEWEST_ROWS_TO_FIT = 5, MOST_COLUMNS_MEASURED = 100 };
 
 static double scroll_of(const AssayGrid *self, GtkOrientation orientation) {
     return self->adjustments[orientation] ? floor(gtk_adjustment_get_value(self->adjustments[orientation])) : 0;
@@ -45,26 +38,6 @@ size_t assay_grid_block_row(const AssayGrid *self, uint32_t position) {
     return self->block && position >= self->block_start && position - self->block_start < self->block->n_rows
                ? position - self->block_start
                : SIZE_MAX;
-}
-
-/* The cells are no widgets, so the grid's own name says where the cursor is. */
-static void speak(AssayGrid *self) {
-    const size_t row = assay_grid_has_cells(self) ? assay_grid_block_row(self, self->cursor.position) : SIZE_MAX;
-
-    if (row == SIZE_MAX || self->is_block_stale)
-        return;
-
-    g_autofree int8_t *levels = g_new(int8_t, self->cursor.column + 1);
-    g_autofree char *cell =
-        assay_text_excerpt(assay_text(assay_block_cell(self->block, row, self->cursor.column)), LONGEST_SPOKEN);
-    assay_marks_weigh(self->marks, self->block->records[row], levels, self->cursor.column + 1);
-    g_autofree char *level = levels[self->cursor.column] == ASSAY_NO_MARK
-                                 ? g_strdup("")
-                                 : g_strdup_printf(" (%s)", assay_level_title((AssayLevel)levels[self->cursor.column]));
-    /* Translators: a row's number, a column's name, the cell, and perhaps its level in brackets. */
-    assay_name_control(self, _("Row %u, %s: %s%s"), self->block->rows[row],
-                       assay_table_data_column(self->data, self->cursor.column)->name, *cell ? cell : _("empty"),
-                       level);
 }
 
 void assay_grid_resize_column(AssayGrid *self, size_t column, int width) {
@@ -111,7 +84,10 @@ static int measure_cells(const AssayGrid *self, PangoLayout *layout, size_t colu
 static void fit_columns(AssayGrid *self) {
     g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(GTK_WIDGET(self), NULL);
     const bool has_sample = self->block && self->block->n_rows >= FEWEST_ROWS_TO_FIT;
+    g_autoptr(PangoAttrList) as_drawn = pango_attr_list_new();
 
+    pango_attr_list_insert(as_drawn, pango_attr_font_features_new("tnum"));
+    pango_layout_set_attributes(layout, as_drawn);
     g_array_set_size(self->edges, self->data->columns->len + 1);
     for (size_t c = 0; c < self->data->columns->len; c++) {
         const AssayDataColumn *column = assay_table_data_column(self->data, c);
@@ -169,7 +145,7 @@ static void on_fetched(void *grid, void *input, void *result, const GError *erro
         self->top = (double)(self->block_start > 0 ? self->block_start + SPARE_ROWS : 0) * self->row_height;
     if (!self->has_fitted_columns)
         fit_columns(self);
-    speak(self);
+    assay_grid_speak(self);
     configure_scrolling(self);
     follow_scrolling(self);
     gtk_widget_queue_allocate(grid);
@@ -297,7 +273,7 @@ void assay_grid_move(AssayGrid *self, AssayGridCell cell, bool extends) {
     self->wants_reveal = true;
     gtk_widget_queue_allocate(GTK_WIDGET(self));
     gtk_widget_queue_draw(GTK_WIDGET(self));
-    speak(self);
+    assay_grid_speak(self);
     g_signal_emit_by_name(self, "cursor-moved");
 }
 
@@ -369,7 +345,7 @@ void assay_grid_set_rows(AssayGrid *self, const AssayTableData *data, const Assa
 void assay_grid_set_marks(AssayGrid *self, const AssayMarks *marks) {
     g_clear_pointer(&self->marks, assay_marks_unref);
     self->marks = marks ? assay_marks_ref(marks) : NULL;
-    speak(self);
+    assay_grid_speak(self);
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
@@ -462,7 +438,8 @@ static void assay_grid_class_init(AssayGridClass *klass) {
     g_object_class_override_property(object_class, PROP_VSCROLL_POLICY, "vscroll-policy");
     g_signal_new("cursor-moved", ASSAY_TYPE_GRID, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
     g_signal_new("sort", ASSAY_TYPE_GRID, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
-    g_signal_new("edited", ASSAY_TYPE_GRID, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+    g_signal_new("edited", ASSAY_TYPE_GRID, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2, G_TYPE_STRING,
+                 G_TYPE_STRING);
     g_signal_new("refused", ASSAY_TYPE_GRID, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
 }
 

@@ -4,7 +4,7 @@
  * Signals:
  *   cursor-moved
  *   sort (guint column)  a heading was clicked
- *   edited (text)        the user gave the cursor's cell this text
+ *   edited (text, was)   the user gave the cursor's cell this text
  *   refused (text)       why a cell cannot be edited or read */
 #pragma once
 

@@ -1,6 +1,7 @@
 #include "app/data/assay-session.h"
 
 #include "app/assay-job.h"
+#include "app/data/assay-keeper.h"
 #include "base/error.h"
 #include "engine/clean/inputs.h"
 
@@ -8,6 +9,7 @@ struct _AssaySession {
     GObject parent_instance;
     AssayDocument *document;
     AssayWorkspace *workspace;
+    AssayKeeper *keeper;
     AssayLoadedData *loaded;
     AssayLinks *links;
     GHashTable *monitors; /* by path */
@@ -171,28 +173,6 @@ void assay_session_look_at_files(AssaySession *self) {
         end_check(self, ASSAY_CHECK_OUTDATED);
 }
 
-static void *detach(void *feed, AssayProgress *progress, GError **error) {
-    assay_feed_detach(feed, progress, error);
-    return NULL;
-}
-
-static void on_detached(void *self, G_GNUC_UNUSED void *feed, G_GNUC_UNUSED void *result, const GError *error) {
-    if (error)
-        assay_document_toast_error(ASSAY_SESSION(self)->document,
-                                   _("Save your edits before any program changes the file. %s"), error->message);
-}
-
-static void protect_edits(AssaySession *self) {
-    static const AssayJobKind kind = {detach, on_detached, (GDestroyNotify)assay_feed_unref};
-    g_autoptr(GList) tables = g_hash_table_get_values(self->loaded->tables);
-
-    for (const GList *each = tables; each; each = each->next) {
-        const AssayTableData *data = each->data;
-        if (data->layers->len > 0 && data->feed->base->file && !data->feed->is_detached)
-            assay_job_start(NULL, self, &kind, assay_feed_ref(data->feed));
-    }
-}
-
 static void take_snapshot(AssaySession *self) {
     g_clear_pointer(&self->links, assay_links_unref);
     g_clear_pointer(&self->loaded, assay_loaded_data_unref);
@@ -203,7 +183,7 @@ static void take_snapshot(AssaySession *self) {
 static void renew(AssaySession *self, bool checks_now) {
     take_snapshot(self);
     monitor_files(self);
-    protect_edits(self);
+    assay_keeper_follow(self->keeper, self->workspace);
     assay_job_abandon(&self->checking);
     self->is_due = self->has_begun;
     self->state = ASSAY_CHECK_NOT_STARTED;
@@ -238,13 +218,25 @@ static void stop_jobs(AssaySession *self) {
     assay_job_abandon(&self->opening);
 }
 
+void assay_session_give_up_edits(AssaySession *self) {
+    g_clear_pointer(&self->keeper, assay_keeper_free);
+    self->keeper = assay_keeper_new(self->document);
+}
+
+void assay_session_note_saved(AssaySession *self) {
+    assay_keeper_follow(self->keeper, self->workspace);
+}
+
 static void on_project_opened(AssaySession *self) {
     stop_jobs(self);
     forget_results(self);
     g_hash_table_remove_all(self->monitors);
     g_clear_pointer(&self->workspace, assay_workspace_free);
     self->workspace = assay_workspace_new(assay_document_get_project(self->document));
-    self->has_begun = self->is_due = false;
+    assay_session_give_up_edits(self);
+    self->has_begun = self->is_due = assay_workspace_recover(self->workspace);
+    if (self->has_begun)
+        assay_keeper_announce_recovery(self->document);
     self->state = ASSAY_CHECK_NOT_STARTED;
     take_snapshot(self);
 }
@@ -331,6 +323,7 @@ static void finalize(GObject *object) {
     stop_jobs(self);
     forget_results(self);
     g_hash_table_unref(self->monitors);
+    assay_keeper_free(self->keeper);
     assay_links_unref(self->links);
     assay_loaded_data_unref(self->loaded);
     assay_workspace_free(self->workspace);

@@ -32,6 +32,10 @@ void assay_session_touch(AssaySession *self);
 /* The same, after a change to the preferences. */
 void assay_session_apply_preferences(AssaySession *self);
 
+/* Unsaved edits are kept for after a crash, until they are saved or the window is left. */
+void assay_session_note_saved(AssaySession *self);
+void assay_session_give_up_edits(AssaySession *self);
+
 /* The table's data. If that is NULL, they are being read, and "changed" follows. */
 const AssayTableData *assay_session_get_table(AssaySession *self, AssayId table);
 AssayLinks *assay_session_get_links(AssaySession *self);

@@ -36,12 +36,14 @@ static void on_refused(AssayTableView *self, const char *reason) {
         assay_document_toast(assay_session_get_document(self->session), "%s", reason);
 }
 
-static void on_edited(AssayTableView *self, const char *text) {
+static void on_edited(AssayTableView *self, const char *text, const char *former) {
     const AssaySelection selection = assay_grid_get_selection(self->grid);
+    const AssayRecord record = assay_grid_get_cursor(self->grid, NULL, NULL);
     g_autoptr(GError) error = NULL;
     g_autoptr(AssayLayer) layer = assay_edit_fill(&selection, text, _("Edit Cell"), &error);
 
-    assay_session_edit(self->session, selection.data, layer, error);
+    if (assay_session_edit(self->session, selection.data, layer, error))
+        assay_table_view_offer_repeat(self, record, selection.range.first_column, former, text);
 }
 
 static AssayLayer *make_clearing(void *held, G_GNUC_UNUSED AssayProgress *progress, GError **error) {

@@ -28,6 +28,8 @@ struct _AssayTableView {
     bool is_sorted;
     AssayRowOrder *base; /* as filtered and sorted; edits since then leave it as it is */
     AssayJob *ordering;
+    AssayJob *repeating;
+    AdwToast *repeat_offer;
 };
 
 /* Takes off the filter if it hides the record. */
@@ -37,3 +39,8 @@ void assay_table_view_go_to(AssayTableView *self, AssayRecord record, size_t col
 void assay_table_view_install_edits(GtkWidgetClass *widget_class);
 void assay_table_view_init_edits(AssayTableView *self);
 void assay_table_view_update_edits(AssayTableView *self);
+
+/* assay-table-view-repeat.c. The offer is withdrawn when other data show. */
+void assay_table_view_offer_repeat(AssayTableView *self, AssayRecord record, size_t column, const char *from,
+                                   const char *to);
+void assay_table_view_withdraw_repeat(AssayTableView *self);

@@ -173,6 +173,8 @@ void assay_table_view_show(AssayTableView *self, const AssayTableData *data) {
     g_autoptr(AssayTableData) former = self->data;
     const bool is_other_table = !former || former->table->item.id != data->table->item.id;
 
+    if (data != former)
+        assay_table_view_withdraw_repeat(self);
     self->data = assay_table_data_ref(data);
     g_clear_pointer(&self->marks, assay_marks_unref);
     self->marks = assay_session_dup_marks(self->session, data);
@@ -311,6 +313,8 @@ static void dispose(GObject *object) {
     AssayTableView *self = ASSAY_TABLE_VIEW(object);
 
     assay_job_abandon(&self->ordering);
+    assay_job_abandon(&self->repeating);
+    g_clear_weak_pointer(&self->repeat_offer);
     if (self->grid)
         g_signal_handlers_disconnect_by_data(self->grid, self);
     gtk_widget_dispose_template(GTK_WIDGET(self), ASSAY_TYPE_TABLE_VIEW);
@@ -360,5 +364,6 @@ static void assay_table_view_init(AssayTableView *self) {
     g_signal_connect_swapped(self->grid, "cursor-moved", G_CALLBACK(on_cursor_moved), self);
     g_signal_connect_swapped(self->grid, "sort", G_CALLBACK(on_sort), self);
     g_signal_connect_swapped(self->go_entry, "activate", G_CALLBACK(on_row_entered), self);
+    g_signal_connect(self, "unmap", G_CALLBACK(assay_table_view_withdraw_repeat), NULL);
     assay_table_view_init_edits(self);
 }

@@ -10,7 +10,9 @@ app_sources += files(
   'assay-grid-draw.c',
   'assay-grid-editor.c',
   'assay-grid-input.c',
+  'assay-grid-words.c',
   'assay-grid.c',
+  'assay-keeper.c',
   'assay-levels.c',
   'assay-notes-pane.c',
   'assay-outside-files.c',
@@ -19,5 +21,6 @@ app_sources += files(
   'assay-session-edit.c',
   'assay-session.c',
   'assay-table-view-edit.c',
+  'assay-table-view-repeat.c',
   'assay-table-view.c',
 )

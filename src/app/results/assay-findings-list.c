@@ -27,7 +27,7 @@ struct _AssayFindingsList {
     AdwBin parent_instance;
     GtkWidget *left_out;
     GtkLabel *left_out_title;
-    GtkBox *reasons;
+    GtkLabel *reasons;
     GtkWidget *show_left_out;
     GtkEditable *search;
     GtkDropDown *show;
@@ -159,10 +159,10 @@ static void list_rules(AssayFindingsList *self) {
     show_more(self);
 }
 
-static void add_reason(AssayFindingsList *self, const char *reason) {
+static void add_reason(const AssayFindingsList *self, const char *reason, GString *text) {
     const AssayResults *results = self->overview->results;
-    g_autoptr(GString) text = g_string_new(reason);
 
+    g_string_append(g_string_append(text, text->len > 0 ? "\n" : ""), reason);
     for (guint place = 0, n_codes = 0; place < results->outcomes->len && n_codes <= MOST_CODES; place++) {
         const AssayOutcome *outcome = outcome_at(self, place);
         if (g_strcmp0(outcome->reason, reason) != 0)
@@ -170,25 +170,26 @@ static void add_reason(AssayFindingsList *self, const char *reason) {
         g_string_append_printf(text, n_codes == 0 ? " (%s" : ", %s", n_codes < MOST_CODES ? outcome->rule->code : "…");
         n_codes++;
     }
-    gtk_box_append(self->reasons, assay_text_label_new(g_string_append_c(text, ')')->str, NULL));
+    g_string_append_c(text, ')');
 }
 
 /* Many rules tend to share one reason. */
 static void list_reasons(AssayFindingsList *self) {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GString) text = g_string_new(NULL);
     guint n_left_out = 0;
 
-    assay_box_empty(self->reasons);
     for (guint place = 0; self->overview && place < self->overview->results->outcomes->len; place++) {
         const AssayOutcome *outcome = outcome_at(self, place);
         if (is_shown(outcome, SHOW_LEFT_OUT) && ++n_left_out && g_hash_table_size(seen) < MOST_REASONS &&
             g_hash_table_add(seen, outcome->reason))
-            add_reason(self, outcome->reason);
+            add_reason(self, outcome->reason, text);
     }
 
     g_autofree char *title =
         g_strdup_printf(ngettext("%u Rule Did Not Run", "%u Rules Did Not Run", n_left_out), n_left_out);
     gtk_label_set_text(self->left_out_title, title);
+    gtk_label_set_text(self->reasons, text->str);
     gtk_widget_set_visible(self->left_out, n_left_out > 0);
 }
 

@@ -139,7 +139,14 @@ static void show_verdict(AssayResultsPage *self, const AssayResults *results) {
     const AssayTally tally = assay_results_tally(results);
     g_autofree char *rules = assay_tally_describe_rules(&tally);
     g_autofree char *quality = describe_quality(_(qualities[results->quality]), rules);
-    g_autofree char *text = assay_verdict_explain(results);
+    const AssayLoadedData *data = assay_document_get_data(assay_session_get_document(self->session));
+    g_autofree char *explanation = assay_verdict_explain(results);
+    g_autofree char *text =
+        g_strjoin(" ", explanation,
+                  results->verdict == ASSAY_VERDICT_READY && data && assay_loaded_data_is_altered(data)
+                      ? _("Submit the exported data: your files lack the changes made here.")
+                      : NULL,
+                  NULL);
     const Hero *hero = &heroes[results->verdict];
 
     show_hero(self, (Hero){hero->icon, assay_verdict_style(results->verdict), assay_verdict_title(results->verdict),
