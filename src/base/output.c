@@ -164,3 +164,7 @@ char *assay_path_identify(const char *path) {
     resolved = realpath(folder, NULL);
     return resolved ? g_build_filename(resolved, name, NULL) : g_canonicalize_filename(path, NULL);
 }
+
+char *assay_file_name_of(const char *name, const char *extension) {
+    return g_strdelimit(g_strconcat(name, extension, NULL), "/\\", '_');
+}

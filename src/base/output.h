@@ -43,3 +43,6 @@ bool assay_same_file(const char *a, const char *b);
 
 /* An absolute path that is the same for the different ways to name one file, whether it exists yet or not. */
 char *assay_path_identify(const char *path);
+
+/* A name of the user's as that of a file, which does not lead out of its folder. */
+char *assay_file_name_of(const char *name, const char *extension);

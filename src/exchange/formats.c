@@ -2,23 +2,19 @@
 #include "base/error.h"
 #include "exchange/export/export.h"
 #include "exchange/frictionless/frictionless.h"
+#include "exchange/handout/handout.h"
 #include "exchange/import/importer.h"
 #include "exchange/reportnet/export.h"
 #include "exchange/script/script.h"
 #include "exchange/template/template.h"
-#include "report/handout.h"
 
 const AssayImporter *const assay_importers[] = {
     &assay_sqlite_importer, &assay_reportnet_importer, &assay_definitions_importer, &assay_frictionless_importer,
     &assay_sql_importer,    &assay_qc_list_importer,   &assay_suite_importer,       NULL,
 };
 
-static bool write_for_reporters(const AssayExport *export, GError **error) {
-    return assay_export_for_reporters(export->project, export->path, export->progress, error);
-}
-
 const AssayExportFormat assay_export_formats[] = {
-    {"reporters", N_("Project for Reporters"), "-reporters.assay", write_for_reporters},
+    {"reporters", N_("Project for Reporters"), "-reporters.assay", assay_export_for_reporters},
     {"template", N_("Excel Template"), "-template.xlsx", assay_export_template},
     {"reportnet", N_("Reportnet Schema"), "-reportnet.zip", assay_export_reportnet},
     {"reportnet-definitions", N_("Reportnet Table Definitions"), "-definitions.zip",

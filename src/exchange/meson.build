@@ -5,6 +5,7 @@ foreach part : [
   'ddl',
   'export',
   'frictionless',
+  'handout',
   'import',
   'integrations',
   'net',

@@ -125,15 +125,13 @@ static void follow_sql(Renaming *renaming, Versions table, AssayRule *rule) {
     rewrite(renaming, &rule->sql, renamed);
 }
 
-/* Expectations name fields under keys that start with "column" and under "by", alone or in lists. */
 static void follow_arguments(Renaming *renaming, Versions table, json_t **arguments) {
     json_auto_t *renamed = json_deep_copy(*arguments);
     const char *key = NULL;
     json_t *value = NULL;
 
     json_object_foreach (renamed, key, value) {
-        for (size_t i = 0;
-             (g_str_has_prefix(key, "column") || strcmp(key, "by") == 0) && i < MAX(json_array_size(value), 1); i++) {
+        for (size_t i = 0; assay_argument_names_fields(key) && i < MAX(json_array_size(value), 1); i++) {
             json_t *name = json_is_array(value) ? json_array_get(value, i) : value;
             const char *now = new_field_name(table, json_string_value(name));
             if (now)

@@ -14,6 +14,7 @@ library_sources += files(
   'history.c',
   'integration.c',
   'item.c',
+  'outside-files.c',
   'parameters.c',
   'paste.c',
   'profile.c',

@@ -216,6 +216,17 @@ static bool check_format(const json_t *root, GError **error) {
     return true;
 }
 
+static AssayProject *read_project(json_t *root, GError **error) {
+    if (!check_format(root, error))
+        return NULL;
+
+    g_autoptr(AssayProject) project = (AssayProject *)read_item(&assay_project_shape, root, "assay", error);
+    if (!project || !assay_project_check(project, error))
+        return NULL;
+    assay_project_sync_rules(project, ASSAY_STALE_RULES_KEEP);
+    return g_steal_pointer(&project);
+}
+
 AssayProject *assay_project_parse(AssayText json, GError **error) {
     json_error_t problem;
 
@@ -228,14 +239,17 @@ AssayProject *assay_project_parse(AssayText json, GError **error) {
                         problem.line, problem.column, cause);
         return NULL;
     }
-    if (!check_format(root, error))
-        return NULL;
+    return read_project(root, error);
+}
 
-    g_autoptr(AssayProject) project = (AssayProject *)read_item(&assay_project_shape, root, "assay", error);
-    if (!project || !assay_project_check(project, error))
-        return NULL;
-    assay_project_sync_rules(project, ASSAY_STALE_RULES_KEEP);
-    return g_steal_pointer(&project);
+AssayProject *assay_project_open_embedded(const AssayProject *host, const char *name, GError **error) {
+    AssayProject *project = read_project(json_object_get(host->embedded, name), error);
+
+    if (project)
+        project->path = host->path;
+    else
+        g_prefix_error(error, "%s: ", name);
+    return project;
 }
 
 static AssayProject *load(const char *path, GError **error) {

@@ -121,6 +121,11 @@ GStrv assay_table_key_names(const AssayTable *table);
 const AssayTable *assay_rule_table(const AssayRule *rule, const AssayProject *project);
 const AssayField *assay_rule_field(const AssayRule *rule, const AssayTable *table);
 
+/* Expectations name fields under these keys, alone or in lists. */
+static inline bool assay_argument_names_fields(const char *key) {
+    return g_str_has_prefix(key, "column") || strcmp(key, "by") == 0;
+}
+
 /* Whether two versions have the very same tables and parameters. */
 bool assay_project_same_schema(const AssayProject *a, const AssayProject *b);
 

@@ -21,18 +21,6 @@ void assay_references_free(AssayReferences *references) {
     g_free(references);
 }
 
-static AssayProject *parse_embedded(const json_t *embedded, const AssayProject *from, const char *name,
-                                    GError **error) {
-    g_autofree char *json = json_dumps(embedded, JSON_COMPACT | JSON_ENCODE_ANY);
-    AssayProject *project = assay_project_parse(assay_text(json), error);
-
-    if (project)
-        project->path = from->path;
-    else
-        g_prefix_error(error, "%s: ", name);
-    return project;
-}
-
 static const AssayProject *open_project(AssayReferences *references, const AssayProject *from, const char *name,
                                         GError **error) {
     const json_t *embedded = json_object_get(from->embedded, name);
@@ -42,7 +30,7 @@ static const AssayProject *open_project(AssayReferences *references, const Assay
     AssayProject *project = g_hash_table_lookup(references->projects, key);
 
     if (!project &&
-        (project = embedded ? parse_embedded(embedded, from, name, error) : assay_project_load(path, error)))
+        (project = embedded ? assay_project_open_embedded(from, name, error) : assay_project_load(path, error)))
         g_hash_table_insert(references->projects, g_steal_pointer(&key), project);
     return project;
 }

@@ -37,3 +37,7 @@ AssayScope *assay_scope_new(const AssayProject *project, const AssayTable *table
 void assay_scope_free(AssayScope *scope);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AssayScope, assay_scope_free)
+
+/* outside-files.c. The files outside the project's folder that a run would read, as absolute paths with symbolic links
+ * followed. None of them is opened, so what they in turn refer to is not listed. */
+GPtrArray *assay_project_list_outside_files(const AssayProject *project);

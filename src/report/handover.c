@@ -17,9 +17,8 @@ static Form form_of(const char *path) {
     return assay_path_ends_in(path, ".zip") ? FORM_ZIP : FORM_FOLDER;
 }
 
-/* A table's name must not lead out of the folder. */
 static char *file_name(const AssayResults *results, size_t table, const char *suffix) {
-    return g_strdelimit(g_strconcat(assay_results_table(results, table)->label, suffix, NULL), "/\\", '_');
+    return assay_file_name_of(assay_results_table(results, table)->label, suffix);
 }
 
 static bool takes_data(const AssayResults *results, size_t table) {

@@ -56,10 +56,10 @@ static void write_finding(const AssayFinding *finding, void *data) {
     List *list = data;
     g_autofree char *address = list->table && list->n_links < MOST_LINKS ? address_of(list->table, finding) : NULL;
 
-    const size_t n_message_lines = assay_marked_count_lines(finding->message, MESSAGE_WIDTH);
-    const size_t n_hint_lines = assay_marked_count_lines(finding->hint, HINT_WIDTH);
+    const size_t n_message_lines = assay_workbook_count_lines(finding->message, MESSAGE_WIDTH);
+    const size_t n_hint_lines = assay_workbook_count_lines(finding->hint, HINT_WIDTH);
     begin_row(list, finding->outcome);
-    assay_marked_fit_row(list->sheet, list->last_row, MAX(n_message_lines, n_hint_lines));
+    assay_workbook_fit_row(list->sheet, list->last_row, MAX(n_message_lines, n_hint_lines));
     if (address) {
         worksheet_write_url(list->sheet, list->last_row, ROW, address, NULL);
         list->n_links++;

@@ -65,14 +65,6 @@ void assay_marked_write_heading(const AssayMarkedWorkbook *marked, lxw_worksheet
     worksheet_set_column(sheet, (lxw_col_t)column, (lxw_col_t)column, width, NULL);
 }
 
-/* LibreOffice does not make a row taller by itself. */
-void assay_marked_fit_row(lxw_worksheet *sheet, uint32_t row, size_t n_lines) {
-    enum { MOST_LINES = 12 };
-
-    if (n_lines > 1)
-        worksheet_set_row(sheet, row, LXW_DEF_ROW_HEIGHT * (double)MIN(n_lines, MOST_LINES), NULL);
-}
-
 static void fit_to_page(lxw_worksheet *sheet) {
     worksheet_set_landscape(sheet);
     worksheet_fit_to_pages(sheet, 1, 0);
@@ -153,7 +145,7 @@ static void write_rules(const AssayMarkedWorkbook *marked, lxw_worksheet *sheet,
             worksheet_write_number(sheet, row, COUNT, (double)outcome->failures, marked->count);
         const char *message = outcome->reason ? outcome->reason : assay_outcome_title(outcome);
         write_string(sheet, row, MESSAGE, message, format);
-        assay_marked_fit_row(sheet, row, assay_marked_count_lines(assay_text(message), MESSAGE_WIDTH));
+        assay_workbook_fit_row(sheet, row, assay_workbook_count_lines(assay_text(message), MESSAGE_WIDTH));
     }
 }
 

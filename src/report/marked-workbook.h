@@ -34,12 +34,7 @@ typedef struct {
 void assay_marked_write_heading(const AssayMarkedWorkbook *marked, lxw_worksheet *sheet, uint32_t row, size_t column,
                                 const char *title, double width);
 void assay_marked_lay_out_list(lxw_worksheet *sheet, uint32_t last_row, size_t last_column, size_t n_fixed_columns);
-void assay_marked_fit_row(lxw_worksheet *sheet, uint32_t row, size_t n_lines);
 lxw_color_t assay_marked_colour(AssayLevel level);
-
-static inline size_t assay_marked_count_lines(AssayText text, size_t width) {
-    return 1 + assay_text_count_characters(text) / width;
-}
 
 /* marked-data.c */
 bool assay_marked_add_table(AssayMarkedWorkbook *marked, size_t table, GError **error);

@@ -20,10 +20,6 @@ static inline AssayVerdict assay_report_verdict(const AssayReport *report) {
 /* summary-json.c */
 char *assay_report_json(const AssayReport *report);
 
-static inline char *assay_summary_json(const AssayResults *results) {
-    return assay_report_json(&(AssayReport){results});
-}
-
 /* The outcome of assay_check_rules(). */
 char *assay_validity_json(const AssayResults *results);
 

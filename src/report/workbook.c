@@ -80,6 +80,14 @@ AssaySheetRows *assay_workbook_append_rows(AssayWorkbook *workbook, const lxw_wo
     return rows;
 }
 
+/* LibreOffice does not make a row taller by itself. */
+void assay_workbook_fit_row(lxw_worksheet *sheet, uint32_t row, size_t n_lines) {
+    enum { MOST_LINES = 12 };
+
+    if (n_lines > 1)
+        worksheet_set_row(sheet, row, LXW_DEF_ROW_HEIGHT * (double)MIN(n_lines, MOST_LINES), NULL);
+}
+
 void assay_workbook_write_comment(lxw_worksheet *sheet, uint32_t row, size_t column, GString *text, size_t n_lines) {
     enum { WIDTH = 320, LINE_HEIGHT = 17, MOST_LINES = 30 };
 
@@ -126,15 +134,6 @@ static bool pack(AssayWorkbook *workbook, GError **error) {
     return true;
 }
 
-static bool add_text(AssayZipWriter *zip, AssayPacker *packer, AssayText text, GError **error) {
-    AssayPiece piece = {g_string_new_len(text.data, (gssize)text.length)};
-
-    assay_packer_pack(packer, &piece);
-    const bool is_added = assay_zip_writer_add(zip, &piece, error);
-    g_string_free(piece.bytes, TRUE);
-    return is_added;
-}
-
 static bool copy_member(const AssayWorkbook *workbook, zip_t *archive, zip_uint64_t member, AssayZipWriter *zip,
                         GError **error) {
     zip_stat_t status;
@@ -153,9 +152,9 @@ static bool copy_member(const AssayWorkbook *workbook, zip_t *archive, zip_uint6
     g_autoptr(AssayPacker) packer = assay_packer_new();
     const size_t n_before = (size_t)(gap - bytes);
     return assay_zip_writer_begin_member(zip, status.name, error) &&
-           add_text(zip, packer, (AssayText){bytes, n_before}, error) &&
+           assay_zip_writer_add_text(zip, packer, (AssayText){bytes, n_before}, error) &&
            (!rows || assay_zip_writer_add(zip, assay_sheet_rows_finish(rows), error)) &&
-           add_text(zip, packer, (AssayText){gap, status.size - n_before}, error) &&
+           assay_zip_writer_add_text(zip, packer, (AssayText){gap, status.size - n_before}, error) &&
            assay_zip_writer_end_member(zip, error);
 }
 

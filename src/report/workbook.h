@@ -30,6 +30,13 @@ bool assay_workbook_write_text(lxw_worksheet *sheet, uint32_t row, size_t column
 /* For rows in bulk, below those that the sheet has, which must be one at least. The workbook owns them. */
 AssaySheetRows *assay_workbook_append_rows(AssayWorkbook *workbook, const lxw_worksheet *sheet);
 
+/* Makes a row as tall as so many lines. A width counts characters. */
+void assay_workbook_fit_row(lxw_worksheet *sheet, uint32_t row, size_t n_lines);
+
+static inline size_t assay_workbook_count_lines(AssayText text, size_t width) {
+    return 1 + assay_text_count_characters(text) / width;
+}
+
 /* A note that shows when the pointer rests on the cell, with room for so many lines. The text may be changed. */
 void assay_workbook_write_comment(lxw_worksheet *sheet, uint32_t row, size_t column, GString *text, size_t n_lines);
 

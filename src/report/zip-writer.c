@@ -159,6 +159,15 @@ bool assay_zip_writer_add(AssayZipWriter *zip, const AssayPiece *packed, GError 
     return write_bytes(zip, packed->bytes, error);
 }
 
+bool assay_zip_writer_add_text(AssayZipWriter *zip, AssayPacker *packer, AssayText text, GError **error) {
+    AssayPiece piece = {g_string_new_len(text.data, (gssize)text.length)};
+
+    assay_packer_pack(packer, &piece);
+    const bool is_added = assay_zip_writer_add(zip, &piece, error);
+    g_string_free(piece.bytes, TRUE);
+    return is_added;
+}
+
 static void list_member(AssayZipWriter *zip, bool is_wide) {
     const Member *member = &zip->member;
     GString *out = zip->directory;

@@ -28,6 +28,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AssayZipWriter, assay_zip_writer_free)
 
 bool assay_zip_writer_begin_member(AssayZipWriter *zip, const char *name, GError **error);
 bool assay_zip_writer_add(AssayZipWriter *zip, const AssayPiece *packed, GError **error);
+bool assay_zip_writer_add_text(AssayZipWriter *zip, AssayPacker *packer, AssayText text, GError **error);
 bool assay_zip_writer_end_member(AssayZipWriter *zip, GError **error);
 
 /* The caller commits the output. */

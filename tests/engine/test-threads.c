@@ -23,7 +23,7 @@ static AssayResults *run_with(const AssayProject *project, Setting setting) {
 
 static char *all_output(const AssayResults *results) {
     g_autoptr(AssayOutput) output = assay_output_open("findings.csv", NULL);
-    g_autofree char *summary = assay_summary_json(results);
+    g_autofree char *summary = assay_report_json(&(AssayReport){results});
     g_autofree char *findings = NULL;
 
     g_assert_true(assay_write_findings_csv(results, output, NULL, NULL) && assay_output_commit(output, false, NULL));

@@ -1,4 +1,4 @@
-library_tests += {'exchange/test-import.c': [], 'exchange/test-net.c': []}
+library_tests += {'exchange/test-handout.c': [], 'exchange/test-import.c': [], 'exchange/test-net.c': []}
 
 cli_tests += [
   'exchange/test_ask_model.py',

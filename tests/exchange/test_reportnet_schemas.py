@@ -185,6 +185,14 @@ class Export(ReportnetTest):
         self.cli("import", "out.zip", "-o", "there.assay")
         self.assertEqual((self.check("t.csv")["B"], self.check("t.csv", project="there.assay")["B"]), ([1], [1]))
 
+    def test_a_rule_comes_back_with_its_words_and_without_a_false_warning(self):
+        self.write_project("p.assay", [{"name": "t", "fields": [{"name": "a", "type": "integer"}]}], [
+            {"table": "t", "when": "a > 1 OR a < 0", "check": "a < 5", "message": "Not in {%YEAR%}"}],
+            parameters={"YEAR": {"default": "2026"}})
+        self.cli("export", "p.assay", "--to", "reportnet", "-o", "out.zip")
+        self.assertNotIn("Not carried", self.cli("import", "out.zip", "-o", "there.assay"))
+        self.assertEqual(self.manual_rules("there.assay")[0]["message"], "Not in 2026")
+
     def test_a_set_does_not_lose_its_parameter_unsaid(self):
         self.write_project("p.assay", [{"name": "t", "fields": [{"name": "a"}]}], [
             {"code": "SET", "table": "t", "expect": "expect_column_values_to_not_be_in_set",

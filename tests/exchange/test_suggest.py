@@ -33,7 +33,7 @@ class Suggest(CommandTest):
         self.write_year(2024)
         listing = self.cli("suggest", *FILES, "-o", "p.assay")
         orders, shops = self.fields("orders"), self.fields("shops")
-        self.assertIn("order_id is the key (true for 2,998 of 3,000 records)", listing)
+        self.assertIn("order_id is the key (true for 2998 of 3000 records)", listing)
         self.assertTrue(orders["order_id"]["pk"] and shops["id"]["pk"])
         self.assertEqual(orders["shop_id"]["link"], {"table": "shops", "field": "id", "label": "name"})
         self.assertEqual(orders["status"]["items"], ["open", "returned", "sent"])

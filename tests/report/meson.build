@@ -1,5 +1,4 @@
 library_tests += {
-  'report/test-handout.c': [],
   'report/test-handover.c': ['threads'],
   'report/test-run-history.c': [],
   'report/test-zip-writer.c': ['slow'],

@@ -1,7 +1,7 @@
 #include "app/data/assay-outside-files.h"
 
 #include "base/error.h"
-#include "report/handout.h"
+#include "model/references.h"
 #include "workspace/preferences.h"
 
 GPtrArray *assay_list_unallowed_files(const AssayProject *project) {

@@ -52,17 +52,13 @@ bool assay_export_save(const AssayExport *export, AssayText bytes, GError **erro
     g_autoptr(AssayOutput) output = assay_output_open(export->path, error);
 
     return output && assay_output_write(output, bytes, error) && assay_may_go_on(export->progress, error) &&
-           assay_output_commit(output, false, error);
+           assay_output_commit(output, true, error);
 }
 
 static bool add_member(AssayZipWriter *zip, AssayPacker *packer, const char *name, const json_t *text, GError **error) {
-    AssayPiece piece = {.bytes = g_string_new(json_string_value(text))};
-
-    assay_packer_pack(packer, &piece);
-    const bool is_added = assay_zip_writer_begin_member(zip, name, error) && assay_zip_writer_add(zip, &piece, error) &&
-                          assay_zip_writer_end_member(zip, error);
-    g_string_free(piece.bytes, TRUE);
-    return is_added;
+    return assay_zip_writer_begin_member(zip, name, error) &&
+           assay_zip_writer_add_text(zip, packer, assay_text(json_string_value(text)), error) &&
+           assay_zip_writer_end_member(zip, error);
 }
 
 bool assay_export_save_zip(const AssayExport *export, json_t *members, GError **error) {
@@ -78,10 +74,6 @@ bool assay_export_save_zip(const AssayExport *export, json_t *members, GError **
     }
     return zip && assay_zip_writer_finish(zip, error) && assay_may_go_on(export->progress, error) &&
            assay_output_commit(output, false, error);
-}
-
-char *assay_export_file_name(const char *name, const char *extension) {
-    return g_strdelimit(g_strconcat(name, extension, NULL), "/\\", '_');
 }
 
 json_t *assay_export_rows(const AssayExport *export, const AssayTable *table, GError **error) {

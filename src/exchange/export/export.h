@@ -40,8 +40,5 @@ bool assay_export_save(const AssayExport *export, AssayText bytes, GError **erro
 /* The same for a ZIP file. `members` is an object of texts, by the names of the files. */
 bool assay_export_save_zip(const AssayExport *export, json_t *members, GError **error);
 
-/* A name of the user's as that of a file. */
-char *assay_export_file_name(const char *name, const char *extension);
-
 /* All the cells of a prefilled table, as lists of texts in field order. */
 json_t *assay_export_rows(const AssayExport *export, const AssayTable *table, GError **error);

@@ -1,5 +1,6 @@
 /* A descriptor for the clean export: its files have every field in order, in plain spellings. */
 #include "base/json.h"
+#include "base/output.h"
 #include "exchange/conditions.h"
 #include "exchange/frictionless/frictionless.h"
 #include "exchange/reportnet/term.h"
@@ -299,7 +300,7 @@ static bool save(const AssayExport *export, json_t *json, GError **error) {
 static json_t *write_resource(const Writing *writing, GError **error) {
     const AssayTable *table = writing->table;
     g_autofree char *label = assay_project_table_label(writing->export->project, table);
-    g_autofree char *path = assay_export_file_name(label, ".csv");
+    g_autofree char *path = assay_file_name_of(label, ".csv");
     json_t *rows = assay_table_takes_data(table) ? NULL : assay_export_rows(writing->export, table, error);
     json_t *header = json_array();
 

@@ -20,7 +20,7 @@ typedef struct {
     bool is_allowed;
 } AssayLaunch;
 
-/* Says what is missing, if it could not run as it is. */
+/* settings.c. Says what is missing, if it could not run as it is. */
 bool assay_integration_check(const AssayIntegration *integration, GError **error);
 
 /* By its name, in any case. The error suggests the nearest. */
@@ -38,7 +38,7 @@ char *assay_integration_list_extensions(const AssayIntegration *integration);
 /* Such as "Import · Command · gpkg, shp". */
 char *assay_integration_describe(const AssayIntegration *integration);
 
-/* `settings` are the project's parameters as NAME=VALUE, and may be NULL. */
+/* launch.c. `settings` are the project's parameters as NAME=VALUE, and may be NULL. */
 AssayLaunch *assay_launch_new(const AssayProject *project, const AssayIntegration *integration,
                               const char *const *settings, GError **error);
 void assay_launch_free(AssayLaunch *launch);

@@ -5,6 +5,7 @@ library_sources += files(
   'fme.c',
   'launch.c',
   'scratch.c',
+  'settings.c',
   'template.c',
   'transfer.c',
 )

@@ -1,11 +1,12 @@
 /* Reportnet's ZIP files with a CSV file for each table: definitions, and rows. */
+#include "base/output.h"
 #include "exchange/reportnet/export.h"
 #include "exchange/reportnet/writing.h"
 #include "report/csv-writer.h"
 
 static void add_member(json_t *members, const AssayExport *export, const AssayTable *table, const GString *csv) {
     g_autofree char *label = assay_project_table_label(export->project, table);
-    g_autofree char *name = assay_export_file_name(label, ".csv");
+    g_autofree char *name = assay_file_name_of(label, ".csv");
 
     if (strcmp(label, table->name) != 0)
         assay_losses_add(

@@ -7,6 +7,7 @@ library_sources += files(
   'qc-list-match.c',
   'qc-list-read.c',
   'reference-tables.c',
+  'respell-sql.c',
   'rule-parts.c',
   'rule-to-sql.c',
   'rule-to-term.c',

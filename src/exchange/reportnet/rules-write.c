@@ -34,14 +34,33 @@ static void set_subject(const Writing *writing, AssayReach reach) {
     set(writing, "referenceId", assay_layout_id_object(writing->layout, subjects[reach]));
 }
 
+/* Reportnet would leave a parameter out of a message, so its default takes its place. A field of that name hides it. */
+static char *fill_in_message(const Writing *writing, const char *message) {
+    const AssayProject *project = writing->layout->project;
+    GString *filled = g_string_new(NULL);
+    size_t copied = 0;
+
+    for (size_t start = 0, end = 0, place = 0; assay_find_placeholder(message, &start, &end); start = end) {
+        g_autofree char *name = assay_placeholder_name(message, start, end);
+        if (assay_reportnet_has_parameter(name) || assay_table_find_field(writing->table, name, &place, NULL) ||
+            !assay_project_find_parameter(project, name, &place) ||
+            !assay_project_parameter(project, place)->default_value)
+            continue;
+        assay_text_append(filled, (AssayText){message + copied, start - copied});
+        g_string_append(filled, assay_project_parameter(project, place)->default_value);
+        copied = end;
+    }
+    return g_string_free(g_string_append(filled, message + copied), FALSE);
+}
+
 /* They stand where the rule has none of its own. */
 static void set_words(const Writing *writing, const char *name, const char *description, const char *message) {
     const AssayRule *rule = writing->rule;
+    g_autofree char *filled = fill_in_message(writing, rule->message ? rule->message : message);
 
     set(writing, "ruleName", json_string(rule->name ? rule->name : name));
     set(writing, "description", json_string(rule->description ? rule->description : description));
-    set(writing, "thenCondition",
-        json_pack("[ss]", rule->message ? rule->message : message, assay_level_name(rule->level)));
+    set(writing, "thenCondition", json_pack("[ss]", filled, assay_level_name(rule->level)));
 }
 
 static void set_automatic(const Writing *writing, AssayRuleKind kind, const char *type, const char *message) {
@@ -232,7 +251,7 @@ static void give_ids(const AssayLayout *layout, const AssayTerm *term) {
 
 static void set_term(const Writing *writing, const AssayTerm *term) {
     const bool is_of_field = writing->field && assay_term_fits_field(term, writing->field);
-    const char *message = assay_rule_message(writing->rule, writing->field);
+    g_autofree char *message = fill_in_message(writing, assay_rule_message(writing->rule, writing->field));
 
     give_ids(writing->layout, term);
     g_autofree char *condition = assay_term_write(term, is_of_field ? NULL : writing->layout->ids);

@@ -1,5 +1,6 @@
 /* A schema export, as Reportnet's import takes it. */
 #include "base/json.h"
+#include "base/output.h"
 #include "exchange/reportnet/export.h"
 #include "exchange/reportnet/writing.h"
 
@@ -125,7 +126,7 @@ static json_t *write_integrations(const AssayLayout *layout, const AssayDataset 
 
 /* Takes over the JSON. */
 static void add_entry(json_t *members, const char *name, const char *extension, json_t *json) {
-    g_autofree char *file = assay_export_file_name(name, extension);
+    g_autofree char *file = assay_file_name_of(name, extension);
     g_autofree char *text = json_dumps(json, JSON_COMPACT);
 
     json_object_set_new(members, file, json_string(text));

@@ -20,6 +20,23 @@ static bool may_be_unknown(const AssayTerm *test) {
             (test->op.type != ASSAY_TYPE_TEXT || (test->op.aspect == ASSAY_ASPECT_LENGTH && test->other)));
 }
 
+static bool demands(const AssayTerm *term, const AssayField *field) {
+    return term->op.kind == ASSAY_TERM_AND ? demands(term->args[0], field) || demands(term->args[1], field)
+                                           : term->op.kind == ASSAY_TERM_NOT_NULL && term->field == field;
+}
+
+/* Whether it has a test that is true for an empty cell, and that `around` does not keep from one. */
+static bool lets_empty_in(const AssayTerm *term, const AssayTerm *around) {
+    if (!assay_term_is_logic(term))
+        return may_be_unknown(term) &&
+               !(demands(around, term->field) && (!term->other || demands(around, term->other)));
+    for (size_t a = 0; a < G_N_ELEMENTS(term->args) && term->args[a]; a++) {
+        if (lets_empty_in(term->args[a], term->op.kind == ASSAY_TERM_AND ? around : term->args[a]))
+            return true;
+    }
+    return false;
+}
+
 static bool reads_datetime(const AssayTerm *test) {
     return test->op.kind == ASSAY_TERM_COMPARE && test->op.type == ASSAY_TYPE_DATETIME;
 }
@@ -179,7 +196,7 @@ bool assay_term_to_rule(const AssayTerm *term, AssayRule *rule, GString *warning
         return false;
     assay_set_string(&rule->when, premise ? when->str : NULL);
     assay_set_string(&rule->check, check->str);
-    if (applies_to_empty)
+    if (premise && lets_empty_in(premise, premise))
         g_string_append(warnings, _("As in Reportnet, a comparison in its IF is true for an empty cell. "));
     if (any_test(term, reads_datetime))
         g_string_append(warnings, _("As in Reportnet, a time with a fraction or an offset passes every comparison. "));

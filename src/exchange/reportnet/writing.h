@@ -58,7 +58,11 @@ void assay_layout_write_rules(const AssayLayout *layout);
 char *assay_layout_write_query(const AssayLayout *layout, const AssayRule *rule, const AssayConditions *conditions,
                                char **lack);
 
-/* A SQL rule with its tables named as there. It says which of the columns that tie findings to cells it gives. */
+/* Such as dataset_12."sites". */
+char *assay_layout_name_table(const AssayLayout *layout, const AssayTable *table);
+
+/* respell-sql.c. A SQL rule with its tables named as there. It says which of the columns that tie findings to cells it
+ * gives. */
 typedef struct {
     char *sql;
     bool is_valid;

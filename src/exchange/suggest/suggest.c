@@ -42,8 +42,7 @@ static void mark_arguments(const Marking *marking, const json_t *with) {
     json_t *value = NULL;
 
     json_object_foreach ((json_t *)with, name, value) {
-        for (size_t i = 0;
-             (g_str_has_prefix(name, "column") || strcmp(name, "by") == 0) && i < assay_list_length(value); i++)
+        for (size_t i = 0; assay_argument_names_fields(name) && i < assay_list_length(value); i++)
             mark_field(marking, json_string_value(assay_list_get(value, i)));
     }
 }

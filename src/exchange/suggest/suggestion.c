@@ -3,6 +3,7 @@
 #include "exchange/suggest/guess.h"
 #include "lang/syntax.h"
 #include "model/edit.h"
+#include "report/wording.h"
 
 AssayGuess *assay_guess_new(const AssayProject *project, const AssayTable *table, AssaySuggestionKind kind,
                             char *title) {
@@ -106,19 +107,10 @@ const char *assay_suggestion_kind_title(AssaySuggestionKind kind) {
     return _(titles[kind]);
 }
 
-static char *group_digits(uint64_t number) {
-    if (number < 1000)
-        return g_strdup_printf("%u", (unsigned)number);
-
-    g_autofree char *thousands = group_digits(number / 1000);
-    /* Translators: the mark between thousands, as in 48,213. */
-    return g_strdup_printf(_("%s,%03u"), thousands, (unsigned)(number % 1000));
-}
-
 char *assay_suggestion_evidence(const AssaySuggestion *suggestion) {
     const uint64_t count = suggestion->n_records;
-    g_autofree char *all = group_digits(count);
-    g_autofree char *most = group_digits(count - MIN(count, suggestion->n_exceptions));
+    g_autofree char *all = assay_group_digits(count);
+    g_autofree char *most = assay_group_digits(count - MIN(count, suggestion->n_exceptions));
 
     if (suggestion->kind == ASSAY_SUGGEST_NULL_TEXTS)
         return g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "found in %s cell", "found in %s cells", count), all);

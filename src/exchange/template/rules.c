@@ -2,9 +2,6 @@
 #include "base/error.h"
 #include "design/rule-list.h"
 #include "exchange/template/template-private.h"
-#include "report/marked-workbook.h"
-
-enum { MOST_LINES = 12 };
 
 static const struct {
     AssayQcColumn column;
@@ -52,10 +49,9 @@ static void write_rule(const AssayTemplate *template, lxw_worksheet *sheet, uint
     for (size_t c = 0; c < G_N_ELEMENTS(columns); c++) {
         const char *text = line->texts[columns[c].column];
         assay_template_write(template, sheet, row, c, text, ASSAY_STYLE_WRAPPED);
-        n_lines = MAX(n_lines, assay_marked_count_lines(assay_text(text), columns[c].width));
+        n_lines = MAX(n_lines, assay_workbook_count_lines(assay_text(text), columns[c].width));
     }
-    if (n_lines > 1) /* LibreOffice does not make a row taller by itself */
-        worksheet_set_row(sheet, row, LXW_DEF_ROW_HEIGHT * (double)MIN(n_lines, MOST_LINES), NULL);
+    assay_workbook_fit_row(sheet, row, n_lines);
 }
 
 void assay_template_list_rules(const AssayTemplate *template, lxw_worksheet *sheet) {

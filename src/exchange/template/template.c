@@ -4,7 +4,6 @@
 #include "exchange/template/template-private.h"
 #include "model/rule-text.h"
 #include "read/workbook/sheet-name.h"
-#include "report/marked-workbook.h"
 
 enum { NARROWEST = 14, WIDEST = 50, MOMENT_WIDTH = 20, NOTE_WIDTH = 46, LONGEST_DESCRIPTION = 8000 };
 
@@ -53,7 +52,7 @@ static void lay_out_column(const AssayTemplate *template, lxw_worksheet *sheet, 
                          : assay_field_is_required(field) ? ASSAY_STYLE_REQUIRED
                                                           : ASSAY_STYLE_OPTIONAL);
     assay_workbook_write_comment(sheet, 0, ref.place, note,
-                                 assay_marked_count_lines(assay_text_of_buffer(note), NOTE_WIDTH) + 1);
+                                 assay_workbook_count_lines(assay_text_of_buffer(note), NOTE_WIDTH) + 1);
 }
 
 static bool write_prefilled_rows(const AssayTemplate *template, lxw_worksheet *sheet, const AssayTable *table,

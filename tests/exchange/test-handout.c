@@ -1,13 +1,19 @@
 #include <glib/gstdio.h>
 #include <unistd.h>
 
+#include "exchange/export/export.h"
+#include "model/references.h"
 #include "report/facts.h"
-#include "report/handout.h"
 #include "support.h"
 
 static void write_project(const char *path, const char *tables) {
     g_autofree char *json = g_strdelimit(g_strdup_printf("{`assay`: 1, `tables`: [%s]}", tables), "`", '"');
     test_write(path, json);
+}
+
+static bool hand_out(const AssayProject *project, const char *path, GError **error) {
+    g_autoptr(GArray) losses = assay_export(project, assay_export_format_find("reporters", NULL), path, NULL, error);
+    return losses != NULL;
 }
 
 static AssayProject *set_up(void) {
@@ -35,7 +41,7 @@ static void test_one_file_gives_the_same_findings(void) {
     g_autoptr(GError) error = NULL;
     g_autofree char *text = NULL;
 
-    assay_export_for_reporters(project, "handout.assay", NULL, &error);
+    hand_out(project, "handout.assay", &error);
     g_assert_no_error(error);
     g_assert_true(g_remove("own/limits.csv") == 0 && g_remove("sites.csv") == 0 && g_remove("shared.assay") == 0);
 
@@ -57,7 +63,7 @@ static void test_one_file_gives_the_same_findings(void) {
 static void assert_refused(const AssayProject *project, const char *path, const char *cause) {
     g_autoptr(GError) error = NULL;
 
-    g_assert_false(assay_export_for_reporters(project, path, NULL, &error));
+    g_assert_false(hand_out(project, path, &error));
     assert_contains(error->message, cause);
 }
 

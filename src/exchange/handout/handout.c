@@ -1,8 +1,7 @@
-#include "report/handout.h"
+#include "exchange/handout/handout.h"
 
+#include "base/error.h"
 #include "base/json.h"
-#include "base/output.h"
-#include "engine/clean/cancel.h"
 #include "engine/clean/prefilled-rows.h"
 #include "model/project-file.h"
 #include "model/references.h"
@@ -16,38 +15,26 @@ typedef struct {
 } Borrowed;
 
 typedef struct {
-    const char *path;
     AssayProgress *progress;
     AssayReferences *references;
     GArray *borrowed;
-} Export;
+} Gathering;
 
 static json_t *to_json(const AssayProject *project) {
     g_autofree char *text = assay_project_to_json(project);
     return json_loads(text, 0, NULL);
 }
 
-static bool check_target(const Export *export, const AssayProject *project, const char *source, GError **error) {
-    g_autofree char *path = source ? assay_project_resolve_path(project, source) : NULL;
-    g_autofree char *name = g_filename_display_name(export->path);
-
-    return !(assay_same_file(project->path, export->path) || assay_same_file(path, export->path)) ||
-           ASSAY_FAIL(error, ASSAY_ERROR_WRITE, _("%s is one of the project’s own files, so it is not overwritten."),
-                      name);
-}
-
 /* `is_used` is by field; NULL for all. */
-static bool put_rows(const Export *export, const AssayProject *project, const AssayTable *table, const bool *is_used,
-                     json_t *entry, GError **error) {
+static bool put_rows(const Gathering *gathering, const AssayProject *project, const AssayTable *table,
+                     const bool *is_used, json_t *entry, GError **error) {
     g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(size_t));
 
     for (size_t f = 0; f < table->fields->len; f++) {
         if (!is_used || is_used[f])
             g_array_append_val(places, f);
     }
-    json_t *rows = check_target(export, project, table->source, error)
-                       ? assay_prefilled_to_rows(project, table, places, export->progress, error)
-                       : NULL;
+    json_t *rows = assay_prefilled_to_rows(project, table, places, gathering->progress, error);
     json_object_del(entry, "source");
     return rows && json_object_set_new(entry, "rows", rows) == 0;
 }
@@ -59,28 +46,28 @@ static void use_field(const Borrowed *borrowed, const char *name) {
         borrowed->is_used[place] = true;
 }
 
-static bool note_link(const Export *export, AssayFieldRef field, GError **error) {
+static bool note_link(const Gathering *gathering, AssayFieldRef field, GError **error) {
     const AssayLink *link = assay_field_ref_get(field)->link;
     AssayFieldRef parent;
     guint b = 0;
 
-    if (!assay_references_follow(export->references, field, &parent, error))
+    if (!assay_references_follow(gathering->references, field, &parent, error))
         return false;
     if (!assay_table_is_prefilled(parent.table))
         return ASSAY_FAIL(error, ASSAY_ERROR_PROJECT,
                           _("%s has no data for table “%s”, so reporters could not check the link."), link->project,
                           parent.table->name);
 
-    while (b < export->borrowed->len &&
-           (g_array_index(export->borrowed, Borrowed, b).table != parent.table ||
-            strcmp(g_array_index(export->borrowed, Borrowed, b).reference, link->project) != 0))
+    while (b < gathering->borrowed->len &&
+           (g_array_index(gathering->borrowed, Borrowed, b).table != parent.table ||
+            strcmp(g_array_index(gathering->borrowed, Borrowed, b).reference, link->project) != 0))
         b++;
-    if (b == export->borrowed->len)
+    if (b == gathering->borrowed->len)
         g_array_append_vals(
-            export->borrowed,
+            gathering->borrowed,
             &(Borrowed){link->project, parent.project, parent.table, g_new0(bool, parent.table->fields->len)}, 1);
 
-    const Borrowed *borrowed = &g_array_index(export->borrowed, Borrowed, b);
+    const Borrowed *borrowed = &g_array_index(gathering->borrowed, Borrowed, b);
     use_field(borrowed, link->field);
     use_field(borrowed, link->label);
     for (GStrv name = link->conditions.values; name && *name; name++)
@@ -99,7 +86,7 @@ static void take_type(json_t *entry, const AssayField *giver) {
                                                 "ignore_case", giver->ignore_case));
 }
 
-static bool embed(const Export *export, const Borrowed *borrowed, json_t *embedded, GError **error) {
+static bool embed(const Gathering *gathering, const Borrowed *borrowed, json_t *embedded, GError **error) {
     json_auto_t *whole = to_json(borrowed->project);
     json_t *fields = json_array();
     guint place = 0;
@@ -111,7 +98,7 @@ static bool embed(const Export *export, const Borrowed *borrowed, json_t *embedd
         if (!borrowed->is_used[f])
             continue;
         if (assay_table_field(borrowed->table, f)->link)
-            take_type(entry, assay_references_cell_type_giver(export->references,
+            take_type(entry, assay_references_cell_type_giver(gathering->references,
                                                               (AssayFieldRef){borrowed->project, borrowed->table, f}));
         json_array_append(fields, entry);
     }
@@ -122,25 +109,25 @@ static bool embed(const Export *export, const Borrowed *borrowed, json_t *embedd
                                       json_object_get(whole, "name"), "profile", json_object_get(whole, "profile"),
                                       "tables"));
     json_array_append(json_object_get(json_object_get(embedded, borrowed->reference), "tables"), table);
-    return put_rows(export, borrowed->project, borrowed->table, borrowed->is_used, table, error);
+    return put_rows(gathering, borrowed->project, borrowed->table, borrowed->is_used, table, error);
 }
 
-static bool bring_in(const Export *export, const AssayProject *project, json_t *root, GError **error) {
+static bool bring_in(const Gathering *gathering, const AssayProject *project, json_t *root, GError **error) {
     json_auto_t *embedded = json_object();
 
     for (guint t = 0; t < project->tables->len; t++) {
         const AssayTable *table = assay_project_table(project, t);
         if (table->source &&
-            !put_rows(export, project, table, NULL, json_array_get(json_object_get(root, "tables"), t), error))
+            !put_rows(gathering, project, table, NULL, json_array_get(json_object_get(root, "tables"), t), error))
             return false;
         for (size_t f = 0; f < table->fields->len; f++) {
             const AssayLink *link = assay_table_field(table, f)->link;
-            if (link && link->project && !note_link(export, (AssayFieldRef){project, table, f}, error))
+            if (link && link->project && !note_link(gathering, (AssayFieldRef){project, table, f}, error))
                 return false;
         }
     }
-    for (guint b = 0; b < export->borrowed->len; b++) {
-        if (!embed(export, &g_array_index(export->borrowed, Borrowed, b), embedded, error))
+    for (guint b = 0; b < gathering->borrowed->len; b++) {
+        if (!embed(gathering, &g_array_index(gathering->borrowed, Borrowed, b), embedded, error))
             return false;
     }
     json_object_del(root, "embedded");
@@ -154,15 +141,14 @@ static void clear_borrowed(void *borrowed) {
     g_free(((Borrowed *)borrowed)->is_used);
 }
 
-bool assay_export_for_reporters(const AssayProject *project, const char *path, AssayProgress *progress,
-                                GError **error) {
+bool assay_export_for_reporters(const AssayExport *export, GError **error) {
     g_autoptr(AssayReferences) references = assay_references_new();
     g_autoptr(GArray) borrowed = g_array_new(FALSE, FALSE, sizeof(Borrowed));
-    json_auto_t *root = to_json(project);
-    const Export export = {path, progress, references, borrowed};
+    json_auto_t *root = to_json(export->project);
+    const Gathering gathering = {export->progress, references, borrowed};
 
     g_array_set_clear_func(borrowed, clear_borrowed);
-    if (!check_target(&export, project, NULL, error) || !bring_in(&export, project, root, error))
+    if (!bring_in(&gathering, export->project, root, error))
         return false;
 
     /* Read back, it is known to open, and is saved in the form whose hash the reports name. */
@@ -174,6 +160,5 @@ bool assay_export_for_reporters(const AssayProject *project, const char *path, A
                           _("The reference data take more than the %d MiB that a project file can hold."),
                           ASSAY_MAX_PROJECT_SIZE >> 20);
 
-    g_autoptr(AssayOutput) output = text && assay_may_go_on(progress, error) ? assay_output_open(path, error) : NULL;
-    return output && assay_output_write(output, assay_text(text), error) && assay_output_commit(output, true, error);
+    return text && assay_export_save(export, assay_text(text), error);
 }

@@ -1,6 +1,6 @@
 #include "base/output.h"
 #include "model/project-file.h"
-#include "report/handout.h"
+#include "model/references.h"
 
 typedef struct {
     const char *home; /* ends in a slash; NULL if the project has no folder */
@@ -30,16 +30,10 @@ static void note_file(const Search *search, const AssayProject *from, const char
 
 /* Somebody may have written paths into an embedded project by hand. */
 static void search_embedded(const Search *search, const AssayProject *host) {
-    const char *name = NULL;
-    json_t *entry = NULL;
-
-    json_object_foreach (host->embedded, name, entry) {
-        g_autofree char *text = json_dumps(entry, JSON_COMPACT);
-        g_autoptr(AssayProject) project = assay_project_parse(assay_text(text), NULL);
-        if (!project)
-            continue;
-        project->path = host->path;
-        search_project(search, project);
+    for (void *at = json_object_iter(host->embedded); at; at = json_object_iter_next(host->embedded, at)) {
+        g_autoptr(AssayProject) project = assay_project_open_embedded(host, json_object_iter_key(at), NULL);
+        if (project)
+            search_project(search, project);
     }
 }
 
