@@ -61,14 +61,29 @@ static bool parse_offset(AssayText text, int64_t *microseconds) {
     return true;
 }
 
+/* Takes AM or PM, if it is there. */
+static bool take_half_of_day(AssayText *text, uint32_t *hour) {
+    AssayText rest = *text;
+
+    take(&rest, ' ');
+    const bool is_late = take(&rest, 'P') || take(&rest, 'p');
+    if (!(is_late || take(&rest, 'A') || take(&rest, 'a')) || !(take(&rest, 'M') || take(&rest, 'm')))
+        return true;
+    if (*hour < 1 || *hour > 12)
+        return false;
+    *hour = *hour % 12 + (is_late ? 12 : 0);
+    *text = rest;
+    return true;
+}
+
 /* Adds all that follows a date, such as "T10:30:00+01:00". */
-static bool parse_time(AssayText text, size_t fewest_hour_digits, int64_t *microseconds) {
+static bool parse_time(AssayText text, bool is_iso, int64_t *microseconds) {
     uint32_t hour = 0;
     uint32_t minute = 0;
     uint32_t second = 0;
 
     if (!(take(&text, 'T') || take(&text, ' ') || take(&text, 't')) ||
-        !take_number(&text, fewest_hour_digits, 2, &hour) || !take(&text, ':') || !take_number(&text, 2, 2, &minute))
+        !take_number(&text, is_iso ? 2 : 1, 2, &hour) || !take(&text, ':') || !take_number(&text, 2, 2, &minute))
         return false;
     if (take(&text, ':')) {
         if (!take_number(&text, 2, 2, &second))
@@ -76,7 +91,7 @@ static bool parse_time(AssayText text, size_t fewest_hour_digits, int64_t *micro
         if ((take(&text, '.') || take(&text, ',')) && !take_fraction(&text, microseconds))
             return false;
     }
-    return add_clock(hour, minute, second, microseconds) && parse_offset(text, microseconds) &&
+    return (is_iso || take_half_of_day(&text, &hour)) && add_clock(hour, minute, second, microseconds) && parse_offset(text, microseconds) &&
            *microseconds >= ASSAY_FIRST_DAY * ASSAY_MICROSECONDS_PER_DAY &&
            *microseconds < (ASSAY_LAST_DAY + 1) * ASSAY_MICROSECONDS_PER_DAY;
 }
@@ -89,7 +104,7 @@ bool assay_datetime_parse(AssayText text, int64_t *microseconds) {
     if (!take_date(&text, microseconds))
         return false;
     *microseconds *= ASSAY_MICROSECONDS_PER_DAY;
-    return parse_time(text, 2, microseconds);
+    return parse_time(text, true, microseconds);
 }
 
 static char *write_digits(char *out, uint64_t number, size_t count, char after) {
@@ -214,5 +229,5 @@ bool assay_spelling_parse(const char *spelling, AssayText text, bool any_time, i
         return false;
     *microseconds = assay_date_to_days(date) * ASSAY_MICROSECONDS_PER_DAY;
     return add_clock(parts[PART_HOUR], parts[PART_MINUTE], parts[PART_SECOND], microseconds) &&
-           (text.length == 0 || (any_time && parse_time(text, 1, microseconds)));
+           (text.length == 0 || (any_time && parse_time(text, false, microseconds)));
 }

@@ -66,5 +66,5 @@ AssayText assay_datetime_format(int64_t microseconds, char buffer[ASSAY_TIME_TEX
 /* A spelling such as DD/MM/YYYY must name the day, the month and the year once each. */
 bool assay_spelling_check(const char *spelling, GError **error);
 
-/* With `any_time`, a time of day in ISO form may follow. */
+/* With `any_time`, a time of day may follow, in ISO form or with AM or PM. */
 bool assay_spelling_parse(const char *spelling, AssayText text, bool any_time, int64_t *microseconds);

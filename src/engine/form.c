@@ -46,6 +46,13 @@ static char *hint_for_no_header(const AssaySource *source, const char *wanted) {
     if (source->format == ASSAY_FORMAT_PARQUET || source->format == ASSAY_FORMAT_SQLITE)
         return g_strdup_printf(_("Give the columns of %s the field names, %s. Its columns are %s."), source->name,
                                wanted, *found ? found : "–");
+    if (source->misplaced_header_row > 0)
+        return g_strdup_printf(_("Row %u names the fields, but records seem to stand above it, as after sorting. Move "
+                                 "it to the top. If those rows are titles, remove them."),
+                               source->misplaced_header_row);
+    if (source->columns->len == 1 && strpbrk(source->columns->pdata[0], ",;\t"))
+        return g_strdup_printf(_("The first row of %s is one cell, %s. Put each name and value in a cell of its own."),
+                               source->name, found);
     if (*found)
         return g_strdup_printf(_("Start %s with a row of the field names, %s. It starts with %s."), source->name,
                                wanted, found);
@@ -145,6 +152,7 @@ static void check_plainness(AssayRun *run, AssayTableRun *table) {
     const char *cause =
         table->conventions.profile->reads_plain_files_only && !table->table->read_only ? find_unplain(table) : NULL;
 
+    run->results.needs_clean_export |= cause != NULL;
     if (cause)
         add_finding(run, table, NULL, ASSAY_LEVEL_ERROR, _("Reportnet would not read this file as it is"),
                     g_strdup_printf(

@@ -34,7 +34,8 @@ static bool has_grouped_digits(AssayText text) {
     for (const char *at = text.data + (text.data[0] == '-'); at < text.data + text.length; at = g_utf8_next_char(at)) {
         if (g_ascii_isdigit(*at)) {
             digits_in_group++;
-            is_grouped |= digits_in_group == 3 && at - text.data >= 4 && !g_ascii_isdigit(at[-3]);
+            is_grouped |= digits_in_group == 3 && at - text.data >= 4 && !g_ascii_isdigit(at[-3]) &&
+                          (at + 1 == text.data + text.length || !g_ascii_isdigit(at[1]));
         } else if (digits_in_group > 0 &&
                    (strchr(".,'", *at) || g_unichar_isspace(g_utf8_get_char(at)) || g_utf8_get_char(at) == 0x2019)) {
             digits_in_group = 0;
@@ -71,7 +72,9 @@ static const char *hint_for_number(const AssayReading *reading, AssayText text) 
         return _("Write the number without thousands separators.");
     if (g_utf8_get_char(text.data) == 0x2212)
         return _("Write the minus sign as a plain hyphen.");
-    return reading->field->required ? _("Write just the number, without units or words.")
+    if (text.data[0] == '<' || text.data[0] == '>')
+        return _("This is a bound, not a number. Do not just drop its sign: ask how such values are to be reported.");
+    return assay_field_is_required(reading->field) ? _("Write just the number, without units or words.")
                                     : _("Write just the number, without units or words, or leave the cell empty.");
 }
 

@@ -107,7 +107,7 @@ void assay_run_conclude(AssayRun *run) {
     }
 
     const bool is_incomplete = has[ASSAY_STATUS_INVALID] || has[ASSAY_STATUS_NOT_RUN] || results->is_sampled ||
-                               results->is_cancelled || run->is_partial;
+                               results->is_cancelled || results->lacks_all_data || run->is_partial;
     results->verdict = is_blocked      ? ASSAY_VERDICT_BLOCKED
                        : is_incomplete ? ASSAY_VERDICT_INCOMPLETE
                                        : ASSAY_VERDICT_READY;

@@ -26,6 +26,7 @@ static bool attach_data(AssayRun *run, AssayTableRun *table, const AssayDelivery
     if (!assay_delivery_lookup(delivery, table->table, &source)) {
         g_autoptr(AssaySource) own = is_prefilled ? assay_prefilled_open(table->project, table->table, error) : NULL;
         table->is_supplied = is_prefilled;
+        run->results.n_unsupplied += !is_prefilled && assay_table_takes_data(table->table);
         if (own)
             assay_table_run_set_source(table, own);
         else if (!is_prefilled)
@@ -85,13 +86,17 @@ static bool check_parameters(AssayRun *run) {
 }
 
 static bool check_data(AssayRun *run, const AssayDelivery *delivery, const AssayRunOptions *options, GError **error) {
+    bool has_data = false;
+
     for (guint t = 0; t < run->tables->len; t++) {
         AssayTableRun *table = run->tables->pdata[t];
+        has_data |= assay_delivery_lookup(delivery, table->table, &(AssaySource *){NULL});
         if (!attach_data(run, table, delivery, options, error))
             return false;
         if (table->source || table->has_fixed_count)
             assay_run_check_form(run, table);
     }
+    run->results.lacks_all_data = !has_data && run->results.n_unsupplied > 0;
     for (guint r = 0; r < run->results.outcomes->len && !assay_progress_is_cancelled(options->progress); r++) {
         if (is_pending(assay_run_rule(run, r)) && !assay_run_plan_rule(run, assay_run_rule(run, r), error))
             return false;

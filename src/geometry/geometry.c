@@ -40,22 +40,14 @@ static const char *last_geos_error(void) {
     return get_context()->error;
 }
 
-/* As GeoParquet, GeoPackage and PostGIS keep it, and as bytes are spelt in a cell. */
-static bool is_binary(AssayText text) {
-    for (size_t i = 0; i < text.length; i++) {
-        if (!g_ascii_isxdigit(text.data[i]))
-            return false;
-    }
-    return text.length >= strlen("010700000000000000");
-}
-
 GEOSGeometry *assay_geometry_parse(AssayText text, GString *reason) {
     const AssayText start = assay_text_trim_start(text);
     int srid = 0;
 
-    if (is_binary(start)) {
-        assay_shape_explain(reason, _("This is a binary geometry (WKB). Write it as WKT or GeoJSON."));
-        return NULL;
+    if (assay_geometry_is_binary(start)) {
+        g_autoptr(GString) wkt = g_string_new(NULL);
+        return assay_geometry_spell_binary(start, wkt, reason) ? assay_geometry_parse(assay_text_of_buffer(wkt), reason)
+                                                               : NULL;
     }
     json_t *shape = start.length > 0 && start.data[0] == '{' ? assay_geojson_read(text, &srid, reason)
                                                              : assay_wkt_read(text, &srid, reason);

@@ -1,4 +1,4 @@
-/* What the two spellings of a geometry share. GEOS has readers for both, but those of 3.11 refuse
+/* What the spellings of a geometry share. GEOS has readers for them, but those of 3.11 refuse
  * heights in GeoJSON, ignore what follows a WKT, and change the locale of the whole process. */
 #pragma once
 

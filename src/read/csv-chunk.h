@@ -51,6 +51,12 @@ static inline size_t assay_csv_chunk_offset(const AssayCsvChunk *chunk, size_t r
     return chunk->start + (uint32_t)(chunk->split.ends[chunk->firsts[record]] + 1);
 }
 
+/* The cells after the last line end. */
+static inline size_t assay_csv_chunk_count_open_cells(const AssayCsvChunk *chunk) {
+    const AssayCsvSplit *split = &chunk->split;
+    return split->n_ends - (split->n_lines > 0 ? split->lines[split->n_lines - 1] : 0);
+}
+
 /* Empty past the record's end. */
 AssayText assay_csv_chunk_cell(AssayCsvChunk *chunk, size_t record, size_t column);
 

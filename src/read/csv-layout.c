@@ -6,6 +6,9 @@
 
 enum { FIRST_LOOK = 32 * 1024, LONGEST_SEARCH = 1 << 20 };
 
+/* A cell takes four bytes of index, so the size of a row alone does not bound its memory. */
+enum { MOST_CELLS = 1000000 };
+
 /* The file's first rows, as one separator cuts them. */
 typedef struct {
     char separator;
@@ -89,6 +92,9 @@ static Reading read_best(Probe *probe) {
         if (is_better(&other, &best))
             best = other;
     }
+    /* One column shows no separator, so its commas are what the user says that they are. */
+    if (best.separator == ',' && best.n_alike == 0 && probe->opening->options->decimal_mark == ',')
+        best.separator = ';';
     return best.separator == probe->chunk.split.separator ? best : read_with(probe, best.separator);
 }
 
@@ -103,20 +109,23 @@ static bool has_seen_enough(const Probe *probe, const Reading *reading) {
     return (table && reading->header.n_fields * 2 > table->fields->len) || probe->chunk.length >= LONGEST_SEARCH;
 }
 
-void assay_csv_set_row_size_error(GError **error) {
-    assay_set_error(error, ASSAY_ERROR_LIMIT,
-                    _("The row is longer than the limit of %d MiB. A quote in it may never close."),
-                    ASSAY_MAX_ROW_SIZE >> 20);
+bool assay_csv_check_row(size_t size, size_t n_cells, GError **error) {
+    if (n_cells > MOST_CELLS)
+        return ASSAY_FAIL(error, ASSAY_ERROR_LIMIT,
+                          _("The row has more than the limit of %d cells. The file’s line ends may be missing."),
+                          MOST_CELLS);
+    return size <= ASSAY_MAX_ROW_SIZE ||
+           ASSAY_FAIL(error, ASSAY_ERROR_LIMIT,
+                      _("The row is longer than the limit of %d MiB. A quote in it may never close."),
+                      ASSAY_MAX_ROW_SIZE >> 20);
 }
 
 static bool search(Probe *probe, Reading *reading, GError **error) {
     AssayCsvChunk *chunk = &probe->chunk;
 
     do {
-        if (chunk->length >= ASSAY_MAX_ROW_SIZE) {
-            assay_csv_set_row_size_error(error);
+        if (!assay_csv_check_row(chunk->length + 1, assay_csv_chunk_count_open_cells(chunk), error))
             return false;
-        }
         const size_t more = MIN(MAX(chunk->length * 3, FIRST_LOOK), probe->input->size - chunk->length);
         if (!assay_csv_chunk_read(chunk, probe->input, chunk->length, more, error))
             return false;
@@ -142,6 +151,7 @@ static bool take_header(Probe *probe, const Reading *reading, AssayCsvLayout *la
     for (size_t c = 0; c < width; c++)
         g_ptr_array_add(columns, assay_text_dup(header.cells[c]));
 
+    layout->misplaced_header_row = reading->header.misplaced_row;
     layout->n_title_rows = reading->header.row;
     layout->usual_row_size = (chunk->end - chunk->start) / chunk->n_rows;
     const size_t header_offset = assay_csv_chunk_offset(chunk, reading->header.row);

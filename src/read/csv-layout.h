@@ -7,6 +7,7 @@ typedef struct {
     char separator;
     bool has_separator_line;
     uint32_t header_row; /* 0 in a file without rows */
+    uint32_t misplaced_header_row;
     size_t n_title_rows;
     uint64_t data_offset;
     size_t usual_row_size;
@@ -16,4 +17,5 @@ typedef struct {
 bool assay_csv_find_layout(const AssayInput *input, const AssayOpening *opening, AssayCsvLayout *layout,
                            GPtrArray *columns, GError **error);
 
-void assay_csv_set_row_size_error(GError **error);
+/* Refuses a row, or the start of one, that is past the limits. */
+bool assay_csv_check_row(size_t size, size_t n_cells, GError **error);

@@ -76,16 +76,19 @@ static bool parse_to_the_end(const Scan *scan, Worker *worker, Range range, GErr
 
     while (chunk->outcome == ASSAY_CSV_NEEDS_MORE) {
         const size_t last_row = chunk->length - chunk->end;
-        if (last_row > ASSAY_MAX_ROW_SIZE) {
-            assay_csv_set_row_size_error(error);
+        if (!assay_csv_check_row(last_row, assay_csv_chunk_count_open_cells(chunk), error))
             return false;
-        }
         const size_t more = MIN(MIN(MAX(last_row, FIRST_OVERREAD), ASSAY_MAX_ROW_SIZE + 1 - last_row),
                                 input->size - range.base - chunk->length);
         if (!assay_csv_chunk_read(chunk, input, range.base + chunk->length, more, error))
             return false;
         worker->overread = MIN(chunk->length - (range.end - range.base), scan->csv->task_size);
         parse(scan, worker, range, chunk->start);
+    }
+    /* Only the last row can reach past the range, and its fate must not hang on where a read ended. */
+    if (chunk->n_records > 0 && !assay_csv_check_row(0, chunk->widths[chunk->n_records - 1], error)) {
+        chunk->n_rows = chunk->rows[--chunk->n_records] - 1;
+        return false;
     }
     if (chunk->outcome != ASSAY_CSV_COMPLETE)
         assay_csv_set_bytes_error(chunk->outcome, scan->csv->has_encoding, error);

@@ -76,6 +76,7 @@ AssaySource *assay_csv_open_input(AssayInput *input, const AssayOpening *opening
     source->may_have_decimal_commas = csv->layout.separator == ';';
     source->format = ASSAY_FORMAT_CSV;
     source->header_row = csv->layout.header_row;
+    source->misplaced_header_row = csv->layout.misplaced_header_row;
     source->separator = csv->layout.separator;
     source->has_separator_line = csv->layout.has_separator_line;
     return g_steal_pointer(&source);

@@ -19,7 +19,7 @@ static const FormatInfo formats[] = {
     [ASSAY_FORMAT_XLSX] = {N_("an XLSX workbook"), {".xlsx", ".xlsm", ".xltx", ".xlsb"}},
     [ASSAY_FORMAT_ODS] = {N_("an OpenDocument spreadsheet"), {".ods"}},
     [ASSAY_FORMAT_XLS] = {N_("an XLS workbook"), {".xls"}, "\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1"},
-    [ASSAY_FORMAT_SQLITE] = {N_("a SQLite database"), {".sqlite", ".sqlite3", ".db"}, "SQLite format 3"},
+    [ASSAY_FORMAT_SQLITE] = {N_("a SQLite database"), {".sqlite", ".sqlite3", ".db", ".gpkg"}, "SQLite format 3"},
 };
 
 /* Kinds of file that would otherwise be taken for text in another encoding. */
@@ -54,8 +54,13 @@ char *assay_file_title(const char *name) {
 
     for (int left = assay_format_of_name(title) == ASSAY_FORMAT_GZIP ? 2 : 1; left > 0; left--) {
         char *extension = strrchr(title, '.');
-        if (extension && extension > title)
-            *extension = '\0';
+        if (!extension || extension == title)
+            break;
+        *extension = '\0';
+        /* Where Windows hides extensions, people add a second. */
+        char *twin = strrchr(title, '.');
+        if (twin && twin > title && g_ascii_strcasecmp(twin + 1, extension + 1) == 0)
+            *twin = '\0';
     }
     return title;
 }

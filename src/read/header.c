@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 #include "base/names.h"
+#include "read/titles.h"
 
-/* More full rows than this above a header are records that the header was sorted into, not titles. */
-enum { MOST_FULL_TITLE_ROWS = 4, FEWEST_CELLS_OF_A_FULL_ROW = 3, LONGEST_NAME = 4096 };
+enum { LONGEST_NAME = 4096 };
 
 /* From a name's key to the field's place plus one. */
 static GHashTable *index_fields(const AssayTable *table) {
@@ -15,11 +15,28 @@ static GHashTable *index_fields(const AssayTable *table) {
     return places;
 }
 
+/* Turns each run of white space into one space: people wrap long names in a cell. */
+static char *unwrap(char *name) {
+    char *out = name;
+
+    for (const char *at = name; *at;) {
+        const char *next = g_utf8_next_char(at);
+        if (!g_unichar_isspace(g_utf8_get_char(at)))
+            out = (char *)memmove(out, at, (size_t)(next - at)) + (next - at);
+        else if (out > name && out[-1] != ' ')
+            *out++ = ' ';
+        at = next;
+    }
+    *out = '\0';
+    return name;
+}
+
 static guint look_up(GHashTable *places, AssayText name) {
     if (name.length > LONGEST_NAME)
         return 0;
     g_autofree char *key = assay_name_key(name);
-    return GPOINTER_TO_UINT(g_hash_table_lookup(places, key));
+    const guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, key));
+    return place > 0 ? place : GPOINTER_TO_UINT(g_hash_table_lookup(places, unwrap(key)));
 }
 
 static size_t count_named_fields(GHashTable *places, AssayHeaderRow row) {
@@ -41,20 +58,16 @@ size_t assay_header_row_extent(AssayHeaderRow row) {
     return row.n_cells;
 }
 
-static size_t count_filled(AssayHeaderRow row) {
-    size_t count = 0;
-    for (size_t c = 0; c < row.n_cells; c++)
-        count += row.cells[c].length > 0;
-    return count;
-}
+static bool has_only_titles_above(const AssayHeaderRow *rows, AssayHeaderGuess header, const AssayTable *table,
+                                  GHashTable *places) {
+    const AssayHeaderRow names = rows[header.row];
+    g_autofree const AssayField **fields = g_new(const AssayField *, names.n_cells);
 
-static bool has_records_above(const AssayHeaderRow *rows, size_t header) {
-    const size_t full = MAX(count_filled(rows[header]) * 3 / 4, FEWEST_CELLS_OF_A_FULL_ROW);
-    size_t n_full = 0;
-
-    for (size_t r = 0; r < header; r++)
-        n_full += count_filled(rows[r]) >= full;
-    return n_full > MOST_FULL_TITLE_ROWS;
+    for (size_t c = 0; c < names.n_cells; c++) {
+        const guint place = look_up(places, names.cells[c]);
+        fields[c] = place > 0 ? assay_table_field(table, place - 1) : NULL;
+    }
+    return assay_rows_are_titles(rows, header.row, fields);
 }
 
 /* The extent that half of the rows reach. */
@@ -100,7 +113,15 @@ AssayHeaderGuess assay_header_find(const AssayHeaderRow *rows, size_t n_rows, co
     }
     if (best.n_fields == 0)
         return (AssayHeaderGuess){find_by_shape(rows, n_rows), 0};
-    return has_records_above(rows, best.row) ? (AssayHeaderGuess){0} : best;
+    if (best.row == 0)
+        return best;
+    /* In a file without a header, a value may happen to be a field's name. */
+    if (best.n_fields * 2 < n_fields && best.n_fields * 2 < assay_header_row_extent(rows[best.row]) &&
+        assay_header_row_extent(rows[0]) >= assay_header_row_extent(rows[best.row]))
+        return (AssayHeaderGuess){0};
+    return has_only_titles_above(rows, best, opening->table, places)
+               ? best
+               : (AssayHeaderGuess){.misplaced_row = rows[best.row].number};
 }
 
 bool assay_header_check_row(uint32_t found, const AssayOpening *opening, GError **error) {

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     size_t row;
     size_t n_fields; /* that it names; 0 if the row was picked by its shape alone */
+    uint32_t misplaced_row; /* the number of a row that names the fields, but stands below records; or 0 */
 } AssayHeaderGuess;
 
 /* There must be a row. If the options name the header's row, it is the first from there on, or else the last. */

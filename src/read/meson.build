@@ -30,6 +30,7 @@ library_sources += files(
   'store-source.c',
   'store.c',
   'stream.c',
+  'titles.c',
   'typed.c',
   'workbook/biff.c',
   'workbook/cells.c',

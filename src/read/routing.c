@@ -59,6 +59,22 @@ static void route_by_title(const Routing *routing, const AssayTable *only) {
     }
 }
 
+/* A file with a table's name and a strange extension is read or refused, unless that table has other data. */
+static void route_strangers(const Routing *routing, const AssayTable *only) {
+    g_autoptr(GHashTable) served = g_hash_table_new(NULL, NULL);
+
+    for (guint r = 0; r < routing->routes->len; r++)
+        g_hash_table_add(served, (void *)route_at(routing, r)->table);
+    for (guint r = 0; r < routing->routes->len; r++) {
+        AssayRoute *route = route_at(routing, r);
+        const AssayTable *table = route->table || route->part->is_data
+                                      ? NULL
+                                      : assay_project_find_table(routing->project, route->part->title, NULL, NULL);
+        if (table && assay_table_takes_data(table) && (!only || table == only) && g_hash_table_add(served, (void *)table))
+            route->table = table;
+    }
+}
+
 static bool has_table(const Routing *routing, guint first, guint end) {
     while (first < end && !route_at(routing, first)->table)
         first++;
@@ -136,5 +152,6 @@ GArray *assay_route_parts(const AssayProject *project, const GPtrArray *parts, c
     if (meant && routes->len > 0 && !has_table(&routing, 0, routes->len) &&
         !route_by_header(&routing, 0, routes->len, meant, error))
         return NULL;
+    route_strangers(&routing, table);
     return g_steal_pointer(&routes);
 }

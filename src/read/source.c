@@ -29,6 +29,7 @@ AssaySource *assay_source_new_like(const AssaySourceClass *klass, size_t size, c
     source->may_have_decimal_commas = base->may_have_decimal_commas;
     source->format = base->format;
     source->header_row = base->header_row;
+    source->misplaced_header_row = base->misplaced_header_row;
     source->separator = base->separator;
     source->has_separator_line = base->has_separator_line;
     source->is_recoded = base->is_recoded;

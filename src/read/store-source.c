@@ -224,10 +224,13 @@ AssaySource *assay_store_open_sheet(AssayStore *store, const AssayOpening *openi
     if (n_rows == 0)
         return open_store(store, 0, names, opening);
 
-    const size_t header = assay_header_find(rows, n_rows, opening).row;
+    const AssayHeaderGuess guess = assay_header_find(rows, n_rows, opening);
+    const size_t header = guess.row;
     if (!assay_header_check_row(rows[header].number, opening, error))
         return NULL;
     for (size_t c = 0, width = assay_header_row_extent(rows[header]); c < width; c++)
         g_ptr_array_add(names, assay_text_dup(rows[header].cells[c]));
-    return open_store(store, (uint32_t)header + 1, names, opening);
+    AssaySource *source = open_store(store, (uint32_t)header + 1, names, opening);
+    source->misplaced_header_row = guess.misplaced_row;
+    return source;
 }

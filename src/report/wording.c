@@ -129,6 +129,18 @@ char *assay_tally_describe_rules(const AssayTally *tally) {
                            tally->rules[ASSAY_STATUS_DISABLED]);
 }
 
+static char *explain_readiness(const AssayResults *results, uint64_t n_findings) {
+    if (results->needs_clean_export)
+        return g_strdup(_("Nothing blocks the data, but Reportnet would not read the files as they are. Upload the "
+                          "clean export instead."));
+    if (n_findings > 0)
+        return COUNT("Nothing blocks the submission, but %s finding deserves a look.",
+                     "Nothing blocks the submission, but %s findings deserve a look.", n_findings);
+    return g_strdup(results->quality == ASSAY_QUALITY_SKIPPED
+                        ? _("Nothing blocks the submission: there was no rule to run.")
+                        : _("The data pass every rule."));
+}
+
 char *assay_verdict_explain(const AssayResults *results) {
     const AssayTally tally = assay_results_tally(results);
     const unsigned n_left_out = tally.rules[ASSAY_STATUS_INVALID] + tally.rules[ASSAY_STATUS_NOT_RUN];
@@ -141,6 +153,8 @@ char *assay_verdict_explain(const AssayResults *results) {
         return COUNT("%s finding blocks the submission.", "%s findings block the submission.", blocking);
     if (results->is_cancelled)
         return g_strdup(_("The run was cancelled before all was checked."));
+    if (results->lacks_all_data)
+        return g_strdup(_("No table was given any data, so nothing was checked."));
     if (results->is_sampled)
         return g_strdup(_("Nothing in the sample blocks the submission, but the rest was not checked."));
     if (results->verdict == ASSAY_VERDICT_INCOMPLETE && n_left_out == 0)
@@ -148,10 +162,10 @@ char *assay_verdict_explain(const AssayResults *results) {
     if (results->verdict == ASSAY_VERDICT_INCOMPLETE)
         return COUNT("%s rule could not be run, so the data may still be at fault.",
                      "%s rules could not be run, so the data may still be at fault.", n_left_out);
-    if (others > 0)
-        return COUNT("Nothing blocks the submission, but %s finding deserves a look.",
-                     "Nothing blocks the submission, but %s findings deserve a look.", others);
-    return g_strdup(results->quality == ASSAY_QUALITY_SKIPPED
-                        ? _("Nothing blocks the submission: there was no rule to run.")
-                        : _("The data pass every rule."));
+    if (results->n_unsupplied == 0)
+        return explain_readiness(results, others);
+
+    g_autofree char *readiness = explain_readiness(results, others);
+    g_autofree char *gap = COUNT("%s table was given no data.", "%s tables were given no data.", results->n_unsupplied);
+    return g_strjoin(" ", readiness, gap, NULL);
 }

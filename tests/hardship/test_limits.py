@@ -8,14 +8,17 @@ import unittest
 
 from report.workplace import CLI, Workplace
 
-MOST_SECONDS, MOST_MEGABYTES = 30, 2000
+MOST_SECONDS, MOST_MEGABYTES = 30, 500
+
+# AddressSanitizer would hold on to what is freed.
+ENVIRONMENT = {**os.environ, "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":quarantine_size_mb=1"}
 
 
 class Limits(Workplace):
     def capped(self, *arguments, status):
         with tempfile.TemporaryFile("w+") as printed:
             process = subprocess.Popen(
-                [CLI, *arguments], cwd=self.folder, stdout=printed, stderr=printed,
+                [CLI, *arguments], cwd=self.folder, stdout=printed, stderr=printed, env=ENVIRONMENT,
                 preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (MOST_SECONDS, MOST_SECONDS)))
             _, ending, usage = os.wait4(process.pid, 0)
             process.returncode = os.waitstatus_to_exitcode(ending)
@@ -58,11 +61,19 @@ class Limits(Workplace):
 
     def test_data_files(self):
         self.project({"t": [{"name": "a"}]})
-        self.write(t="a" + ",b" * 5_000_000 + "\n")
+        self.write(t="a" + ",b" * 500_000 + "\n")
         self.assertRegex(self.capped("validate", "p.assay", "t.csv", status=2), "50,?000")
-        with open(self.folder / "t.csv", "w") as file:
-            file.writelines(["a\n1\n", *["x" * (1 << 20)] * 140])
-        self.assertIn("128", self.capped("validate", "p.assay", "t.csv", status=2))
+        for start, filling, limit in [("a\n1\n", "x", "row 3: .* 128 MiB"), ("a\n1\n", ",", "row 3: .* 1000000 cells"),
+                                      ("", ",", "row 1: .* 1000000 cells")]:
+            with open(self.folder / "t.csv", "w") as file:
+                file.writelines([start, *[filling * (1 << 20)] * 140])
+            self.assertRegex(self.capped("validate", "p.assay", "t.csv", status=2), limit)
+        self.write(t="a\n1\n2" + "," * 1_000_000 + "\n3\n")
+        self.assertRegex(self.capped("validate", "p.assay", "t.csv", status=2), "row 3: .* 1000000 cells")
+
+    def test_many_tables_are_within_the_caps(self):
+        self.project({f"t{n}": [{"name": "a", "pk": True}] for n in range(2000)})
+        self.capped("validate", "p.assay", "--empty", "t0", "--output", "out.zip", status=0)
 
 
 unittest.main()

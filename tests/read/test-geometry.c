@@ -24,7 +24,14 @@ static void test_spellings(void) {
         {"multilinestring", "MULTILINESTRING((1 2,3 4),(5 6,7 8))"},
         {"multipolygon", "MULTIPOLYGON(((0 0,9 0,9 9,0 0),(5 1,8 1,8 2,5 1)))"},
         {"point", "55.7, 12.5", "Write GeoJSON, or WKT"},
-        {"point", "0101000000000000000000F03F0000000000000040", "(WKB)"},
+        {"point", "0101000000000000000000F03F0000000000000040"},
+        {"polygon", "0101000000000000000000F03F0000000000000040", "This is a Point"},
+        {"point", "0101000000000000000000F03F00000000000000", "cut off"},
+        {"point", "0101000000000000000000F03F000000000000004000", "damaged"},
+        {"point", "0101000000000000000000F03F000000000000F87F", "damaged"},
+        {"linestring", "0102000000FFFFFFFF", "cut off"},
+        {"linestring", "010800000000000000", "curves"},
+        {"multipoint", "010400000001000000010200000000000000", "damaged"},
         {"point", "POINT(1 2) and more", "character 12"},
         {"point", "POINT(1,5 2,5)", "character 8"},
         {"point", "POINT(NaN 2)", "character 7"},
@@ -47,11 +54,38 @@ static void test_spellings(void) {
         assert_verdict(cases[i][0], cases[i][1], cases[i][2]);
 }
 
+static void test_binary(void) {
+    static const char *const cases[][2] = {
+        {"00000000013FF00000000000003FD3333333333334", "POINT (1 0.30000000000000004)"},
+        {"01010000A0E6100000000000000000F03F9A9999999999B93F0000000000000840", "SRID=4326;POINT Z (1 0.1 3)"},
+        {"\\x01d1070000000000000000f03f00000000000000400000000000000840", "POINT M (1 2 3)"},
+        {"0101000000000000000000F87F000000000000F87F", "POINT EMPTY"},
+        {"010600000000000000", "MULTIPOLYGON EMPTY"},
+        {"0107000000010000000104000000010000000101000000000000000000F03F0000000000000040",
+         "GEOMETRYCOLLECTION (MULTIPOINT ((1 2)))"},
+        {"47500003DB0B0000000000000000F03F000000000000F03F00000000000000400000000000000040"
+         "0101000000000000000000F03F0000000000000040",
+         "SRID=3035;POINT (1 2)"},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(GString) wkt = g_string_new(NULL);
+        g_autoptr(GEOSGeometry) geometry = assay_geometry_parse(assay_text(cases[i][0]), NULL);
+        g_assert_nonnull(geometry);
+        g_assert_true(assay_geometry_spell_binary(assay_text(cases[i][0]), wkt, NULL));
+        g_assert_cmpstr(wkt->str, ==, cases[i][1]);
+    }
+}
+
 static void test_depth(void) {
     g_autoptr(GString) text = g_string_new(NULL);
 
     for (int i = 0; i < 100000; i++)
         g_string_append(text, "GEOMETRYCOLLECTION(");
+    g_assert_null(assay_geometry_parse(assay_text_of_buffer(text), NULL));
+    g_string_truncate(text, 0);
+    for (int i = 0; i < 100000; i++)
+        g_string_append(text, "010700000001000000");
     g_assert_null(assay_geometry_parse(assay_text_of_buffer(text), NULL));
 }
 
@@ -81,6 +115,7 @@ static void test_fields(void) {
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/geometry/spellings", test_spellings);
+    g_test_add_func("/geometry/binary", test_binary);
     g_test_add_func("/geometry/depth", test_depth);
     g_test_add_func("/geometry/srid", test_srid);
     g_test_add_func("/geometry/fields", test_fields);

@@ -1,25 +1,14 @@
 """Which sheet, member or file goes to which table."""
+import contextlib
 import gzip
-import io
 import json
+import sqlite3
+import struct
 import unittest
 import zipfile
 
-import openpyxl
-
 from reading import SAMPLES, ReadingTest
-from workbooks import archive
-
-
-def workbook(**sheets):
-    book, saved = openpyxl.Workbook(), io.BytesIO()
-    book.remove(book.active)
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    book.save(saved)
-    return saved.getvalue()
+from workbooks import archive, workbook
 
 
 class Deliveries(ReadingTest):
@@ -56,6 +45,40 @@ class Deliveries(ReadingTest):
             with self.subTest(path):
                 self.assertEqual(self.records(path), [2, 1])
                 self.assertRegex(self.notices, r"\A.*readme.pdf was skipped.*\Z")
+
+    def test_a_member_with_a_tables_name_is_never_skipped_for_its_extension(self):
+        for name in "VISITS.TXT", "visits.dat", "visits", "visits.csv.csv":
+            with self.subTest(name):
+                self.put("a.zip", archive({"sites.csv": "code\n1\n", "sites.pdf": "%PDF-", name: "day\n1\n2\n"}))
+                self.assertEqual(self.records("a.zip"), [1, 2])
+                self.assertIn("sites.pdf was skipped", self.notices)
+        self.put("in/sites.csv", "code\n1\n")
+        self.put("in/visits.parquet/part-0.parquet", "")
+        self.assertIn("visits.parquet: This is a folder", self.cli("validate", "p.assay", "in", status=2))
+
+    def test_no_data_at_all_is_not_ready(self):
+        self.assertIn("No table was given any data", self.cli("validate", "p.assay", "--output", "out", status=3))
+        self.assertFalse((self.folder / "out").exists())
+        self.assertIn("1 table was given no data", self.cli("validate", "p.assay", "--empty", "sites").splitlines()[0])
+
+    def test_the_verdict_says_what_to_upload_to_reportnet(self):
+        self.write_project("p.assay", [{"name": "t", "fields": [{"name": "a"}]}], profile="reportnet-classic")
+        self.assertIn("Upload the clean export", self.cli("validate", "p.assay", self.put("t.json", "[]")).splitlines()[0])
+
+    def test_a_byte_order_mark_overrules_the_encoding_of_the_other_files(self):
+        self.cli("validate", "p.assay", self.put("sites.csv", b"code\n\xe4\n"), self.put("visits.csv", "\ufeffday\nä\n"),
+                 "--encoding", "windows-1252", "--output", "out")
+        self.assertEqual([(self.folder / "out" / name).read_text() for name in ("sites.csv", "visits.csv")],
+                         ["code\nä\n", "day\nä\n"])
+
+    def test_a_geopackage_gives_wkt(self):
+        self.write_table({"name": "geom", "type": "point"})
+        with contextlib.closing(sqlite3.connect(self.folder / "map.gpkg")) as database, database:
+            database.execute("CREATE TABLE t (geom POINT)")
+            database.executemany("INSERT INTO t VALUES (?)", [[b"GP\0\1" + struct.pack("<ibidd", 4326, 1, 1, 12.5, 55.7)],
+                                                              [struct.pack("<bidd", 1, 1, 0, 0)], ["POINT(1 2)"]])
+        self.cli("validate", "p.assay", "map.gpkg", "--output", "out")
+        self.assertEqual(self.read("out/t.csv")[1:], [["SRID=4326;POINT (12.5 55.7)"], ["POINT (0 0)"], ["POINT(1 2)"]])
 
     def test_a_members_name_is_never_a_path(self):
         self.put("in/a.zip", archive({"../sites.csv": "code\n1\n", f"{self.folder}/visits.csv": "day\n"}))

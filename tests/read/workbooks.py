@@ -3,6 +3,8 @@ import io
 import zipfile
 from xml.sax.saxutils import escape, quoteattr
 
+import openpyxl
+
 RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 
 
@@ -12,6 +14,17 @@ def archive(members, method=zipfile.ZIP_DEFLATED):
         for name, contents in members.items():
             file.writestr(name, contents)
     return packed.getvalue()
+
+
+def workbook(**sheets):
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for title, cells in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in cells:
+            sheet.append(row)
+    book.save(saved)
+    return saved.getvalue()
 
 
 def inline(text):

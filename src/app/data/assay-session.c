@@ -113,18 +113,9 @@ static void monitor_files(AssaySession *self) {
     }
 }
 
-/* Where no table is mandatory, no data at all pass the rules; but that is nothing to call ready. */
+/* With no data yet there is nothing to show, unless a table is mandatory. */
 static bool is_vacuous(const AssayResults *results) {
-    bool expects_data = false;
-
-    for (guint t = 0; t < results->tables->len; t++) {
-        if (!assay_table_takes_data(assay_results_table(results, t)->table))
-            continue;
-        if (assay_results_is_supplied(results, t))
-            return false;
-        expects_data = true;
-    }
-    return expects_data && results->verdict == ASSAY_VERDICT_READY;
+    return results->lacks_all_data && results->verdict != ASSAY_VERDICT_BLOCKED;
 }
 
 static void on_checked(void *session, void *input, void *results, const GError *error) {

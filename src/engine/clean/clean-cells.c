@@ -2,6 +2,7 @@
 #include "engine/clean/clean-cells.h"
 
 #include "base/calendar.h"
+#include "geometry/geometry.h"
 
 #define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
 
@@ -43,6 +44,14 @@ static bool has_no_space_before_time(AssayText text) {
     return text.length <= DATE_LENGTH || text.data[DATE_LENGTH] == 'T';
 }
 
+static bool is_geometry_as_text(AssayText text) {
+    return !assay_geometry_is_binary(text);
+}
+
+static bool has_geometries(const AssayReading *reading) {
+    return assay_field_type_info(reading->type_giver->type)->is_geometry;
+}
+
 __attribute__((always_inline)) static inline AssayMask rows_unless(bool (*is_plain)(AssayText), const AssayCells *cells,
                                                                    size_t n_rows) {
     AssayMask rows = {0};
@@ -72,7 +81,7 @@ static AssayMask find_doubtful(const AssayReading *reading, const AssayCells *ce
         return rows_unless(is_plain_integer, cells, n_rows);
     if (type == ASSAY_TYPE_BOOLEAN)
         return rows_unless(is_plain_boolean, cells, n_rows);
-    return (AssayMask){0};
+    return has_geometries(reading) ? rows_unless(is_geometry_as_text, cells, n_rows) : (AssayMask){0};
 }
 
 static AssayText with_byte(AssayText text, size_t place, char byte, AssayArena *arena) {
@@ -89,6 +98,13 @@ static AssayText respell_datetime(AssayText text, const AssayValue *value, Assay
     if (!assay_datetime_parse(text, &moment))
         text = assay_value_format(value, arena);
     return has_no_space_before_time(text) ? text : with_byte(text, DATE_LENGTH, 'T', arena);
+}
+
+static AssayText respell_geometry(AssayText binary, AssayArena *arena) {
+    g_autoptr(GString) wkt = g_string_new(NULL);
+
+    assay_geometry_spell_binary(binary, wkt, NULL);
+    return assay_text_copy(assay_text_of_buffer(wkt), arena);
 }
 
 /* A decimal keeps its digits, since zeros at the end tell its precision. */
@@ -124,6 +140,6 @@ AssayCells assay_frame_clean_cells(AssayFrame *frame, const AssayReading *readin
     cells.texts =
         memcpy(ASSAY_ARENA_NEW(&frame->kept, AssayText, frame->n_rows), cells.texts, frame->n_rows * sizeof(AssayText));
     ASSAY_FOR_EACH_ROW (row, &rows)
-        cells.texts[row] = respell(vector, row, &frame->kept);
+        cells.texts[row] = has_geometries(reading) ? respell_geometry(cells.texts[row], &frame->kept) : respell(vector, row, &frame->kept);
     return cells;
 }

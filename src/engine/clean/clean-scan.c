@@ -27,8 +27,8 @@ static bool clean_batch(AssayFrame *frame, void *data) {
 }
 
 bool assay_results_scan_clean(const AssayResults *results, const AssayCleanScan *scan, GError **error) {
-    g_autoptr(AssayRun) run = assay_run_fork((const AssayRun *)results);
-    AssayTableRun *table = run->tables->pdata[scan->table];
+    g_autoptr(AssayReferences) references = assay_references_new();
+    g_autoptr(AssayTableRun) table = assay_table_run_fork((const AssayRun *)results, scan->table, references);
     AssayCleanScan request = *scan;
 
     for (size_t f = 0; f < table->scope->n_fields; f++)

@@ -2,6 +2,16 @@
 
 #include "engine/clean/cancel.h"
 
+static void read_like(AssayTableRun *table, const AssayTableRun *model) {
+    if (model->source)
+        assay_table_run_set_source(table, model->source);
+    table->conventions = model->conventions;
+    table->is_supplied = model->is_supplied;
+    table->last = model->last;
+    table->has_fixed_count = model->has_fixed_count;
+    table->fixed_count = model->fixed_count;
+}
+
 AssayRun *assay_run_fork(const AssayRun *earlier) {
     AssayRun *run = assay_run_new(earlier->results.project, earlier->n_workers);
 
@@ -10,18 +20,18 @@ AssayRun *assay_run_fork(const AssayRun *earlier) {
     run->sql = earlier->sql;
     run->parameters = earlier->parameters;
     assay_run_lay_out(run);
-    for (guint t = 0; t < run->tables->len; t++) {
-        const AssayTableRun *model = earlier->tables->pdata[t];
-        AssayTableRun *table = run->tables->pdata[t];
-        if (model->source)
-            assay_table_run_set_source(table, model->source);
-        table->conventions = model->conventions;
-        table->is_supplied = model->is_supplied;
-        table->last = model->last;
-        table->has_fixed_count = model->has_fixed_count;
-        table->fixed_count = model->fixed_count;
-    }
+    for (guint t = 0; t < run->tables->len; t++)
+        read_like(run->tables->pdata[t], earlier->tables->pdata[t]);
     return run;
+}
+
+AssayTableRun *assay_table_run_fork(const AssayRun *earlier, size_t place, AssayReferences *references) {
+    const AssayTableRun *model = earlier->tables->pdata[place];
+    AssayTableRun *table =
+        assay_table_run_new(model->project, model->table, references, earlier->parameters, earlier->now);
+
+    read_like(table, model);
+    return table;
 }
 
 typedef struct {

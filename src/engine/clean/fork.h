@@ -9,6 +9,11 @@
  * are the project's rules in order. It must be released before `earlier`. */
 AssayRun *assay_run_fork(const AssayRun *earlier);
 
+/* The same for one of its tables alone. */
+AssayTableRun *assay_table_run_fork(const AssayRun *earlier, size_t place, AssayReferences *references);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AssayTableRun, assay_table_run_free)
+
 static inline void assay_run_unref(AssayRun *run) {
     assay_results_unref(&run->results);
 }

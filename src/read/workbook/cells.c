@@ -34,6 +34,8 @@ static AssayShows read_format(const char *code) {
 
     if (g_str_equal(code, "\"TRUE\";\"TRUE\";\"FALSE\"")) /* as LibreOffice saves a boolean */
         return ASSAY_SHOWS_TRUTH;
+    if (g_ascii_strcasecmp(code, "Standard") == 0) /* General, as older German and French programs save it */
+        return ASSAY_SHOWS_NUMBER;
     for (const char *at = code; *at && *at != ';'; at += *at != '\0') {
         const char letter = g_ascii_tolower(*at);
         if (letter == '[' && strspn(at + 1, "hHmMsS") > 0 && at[1 + strspn(at + 1, "hHmMsS")] == ']')

@@ -1,0 +1,56 @@
+"""Which row is the header, and what may stand above it."""
+import json
+import unittest
+
+from reading import ReadingTest
+from workbooks import workbook
+
+SITE, PH, DAY = {"name": "site"}, {"name": "ph", "type": "decimal"}, {"name": "day", "type": "date"}
+
+
+class Headers(ReadingTest):
+    def in_each_format(self, fields, text):
+        self.write_table(*fields)
+        return (self.put("t.csv", text),
+                self.put("t.xlsx", workbook(t=[line.split(",") if line else [] for line in text.splitlines()])))
+
+    def test_records_above_the_header_are_never_skipped(self):
+        for fields, text, row in [
+                ([SITE, PH], "a,7\nb,8\nsite,ph\nz,1\n", 3),
+                ([SITE, PH, DAY], "a,7,2026-01-01\nsite,ph,day\n", 2),
+                ([SITE, PH, DAY], "Title\n\na,7,\nb,x,\nc,8,\nsite,ph,day\n", 6),
+                ([PH], "1\n2\nph\n", 3),
+                ([SITE, "name"], "a,b\n" * 5 + "site,name\nz,y\n", 6)]:
+            for name in self.in_each_format(fields, text):
+                with self.subTest(text, name=name):
+                    found, = (found for found in self.findings(name, status=1) if found["kind"] == "column")
+                    self.assertRegex(found["hint"], f"^Row {row} names the fields")
+
+    def test_titles_are(self):
+        for titles in ("Year,2026\n", "Place,Acidity\n", "North,55.2\nEast,12.1\n\n",
+                       "North:,55.2\nEast:,12.1\n", "# a,1,2\n" * 6, "Some words\n" * 9):
+            for name in self.in_each_format([SITE, PH], titles + "site,ph\na,x\n"):
+                with self.subTest(titles, name=name):
+                    self.assertEqual(self.brief(name), [("type", "ph", str(titles.count("\n") + 2))])
+
+    def test_a_value_that_is_a_fields_name_makes_no_header(self):
+        for name in self.in_each_format(["kind", "name", "note"], "a,b,c\nname,x,y\nd,e,f\n"):
+            self.assertEqual(self.brief(name, keys=("kind", "level")), [("column", "BLOCKER")])
+
+    def test_a_name_may_be_wrapped(self):
+        self.write_table({"name": "site code", "required": True}, {"name": "day of visit", "required": True})
+        self.assertEqual(self.findings(self.put("t.csv", '"Site \r\ncode",day\u00a0of  visit\n1,2\n')), [])
+
+    def test_rows_that_are_one_cell(self):
+        self.write_table(SITE, PH)
+        self.assertIn("is one cell", self.findings(self.put("t.csv", '"site,ph"\n"a,7"\n'), status=1)[0]["hint"])
+
+    def test_one_column_with_decimal_commas(self):
+        self.write_table(PH)
+        self.put("t.csv", "ph\n7,5\n")
+        self.assertEqual(json.loads(self.cli("validate", "p.assay", "t.csv", "--decimal", ",", "--format", "json",
+                                             "--output", "out"))["verdict"], "ready")
+        self.assertEqual(self.read("out/t.csv"), [["ph"], ["7.5"]])
+
+
+unittest.main()
