@@ -82,8 +82,8 @@ static bool parse_time(AssayText text, bool is_iso, int64_t *microseconds) {
     uint32_t minute = 0;
     uint32_t second = 0;
 
-    if (!(take(&text, 'T') || take(&text, ' ') || take(&text, 't')) ||
-        !take_number(&text, is_iso ? 2 : 1, 2, &hour) || !take(&text, ':') || !take_number(&text, 2, 2, &minute))
+    if (!(take(&text, 'T') || take(&text, ' ') || take(&text, 't')) || !take_number(&text, is_iso ? 2 : 1, 2, &hour) ||
+        !take(&text, ':') || !take_number(&text, 2, 2, &minute))
         return false;
     if (take(&text, ':')) {
         if (!take_number(&text, 2, 2, &second))
@@ -91,8 +91,8 @@ static bool parse_time(AssayText text, bool is_iso, int64_t *microseconds) {
         if ((take(&text, '.') || take(&text, ',')) && !take_fraction(&text, microseconds))
             return false;
     }
-    return (is_iso || take_half_of_day(&text, &hour)) && add_clock(hour, minute, second, microseconds) && parse_offset(text, microseconds) &&
-           *microseconds >= ASSAY_FIRST_DAY * ASSAY_MICROSECONDS_PER_DAY &&
+    return (is_iso || take_half_of_day(&text, &hour)) && add_clock(hour, minute, second, microseconds) &&
+           parse_offset(text, microseconds) && *microseconds >= ASSAY_FIRST_DAY * ASSAY_MICROSECONDS_PER_DAY &&
            *microseconds < (ASSAY_LAST_DAY + 1) * ASSAY_MICROSECONDS_PER_DAY;
 }
 

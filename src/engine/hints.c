@@ -74,8 +74,9 @@ static const char *hint_for_number(const AssayReading *reading, AssayText text) 
         return _("Write the minus sign as a plain hyphen.");
     if (text.data[0] == '<' || text.data[0] == '>')
         return _("This is a bound, not a number. Do not just drop its sign: ask how such values are to be reported.");
-    return assay_field_is_required(reading->field) ? _("Write just the number, without units or words.")
-                                    : _("Write just the number, without units or words, or leave the cell empty.");
+    return assay_field_is_required(reading->field)
+               ? _("Write just the number, without units or words.")
+               : _("Write just the number, without units or words, or leave the cell empty.");
 }
 
 /* Whether it starts as YYYY-MM-DD, be the day real or not. */

@@ -52,8 +52,8 @@ typedef struct {
     unsigned n_unsupplied;   /* tables that take data, got none, and were not declared empty */
     bool lacks_all_data;     /* there are such tables, and none that got any */
     bool needs_clean_export; /* Reportnet would not read one of the files as it is */
-    GPtrArray *outcomes; /* faults in the files' form first, then the project's rules in order */
-    GArray *tables;      /* AssayTableSummary, in the project's order */
+    GPtrArray *outcomes;     /* faults in the files' form first, then the project's rules in order */
+    GArray *tables;          /* AssayTableSummary, in the project's order */
     GPtrArray *notices;
 } AssayResults;
 

@@ -40,7 +40,7 @@ typedef struct {
     GArray *nodes; /* AssayPreparedNode, by id */
     GPtrArray *readings;
     const AssayReading **own_readings; /* by field, made on demand */
-    GHashTable *places; /* from a field's name, as it is spelt, to its place plus one */
+    GHashTable *places;                /* from a field's name, as it is spelt, to its place plus one */
     AssayArena arena;
 
     GPtrArray *steps;

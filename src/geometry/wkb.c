@@ -154,7 +154,8 @@ bool assay_geometry_spell_binary(AssayText text, GString *wkt, GString *reason) 
         take_geopackage_header(&reader);
     spell_geometry(&reader, 0, 0);
     if (reader.has_other_type)
-        assay_shape_explain(reason, _("This binary geometry (WKB) has curves or surfaces. Turn them into lines or polygons."));
+        assay_shape_explain(reason,
+                            _("This binary geometry (WKB) has curves or surfaces. Turn them into lines or polygons."));
     else if (reader.has_failed || reader.rest.length > 0)
         assay_shape_explain(reason, _("This binary geometry (WKB) is damaged. It may have been cut off."));
     return !reader.has_failed && reader.rest.length == 0;

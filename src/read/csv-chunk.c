@@ -7,6 +7,8 @@ enum { RECORD_IS_ROUGH = 1, RECORD_IS_ESCAPED = 2 };
 /* Room for a last line end, a block that starts on it, and the padding that cells promise. */
 enum { SPARE_BYTES = 1 + 64 + ASSAY_PADDING };
 
+enum { LARGEST_USUAL_CHUNK = 4 << 20 };
+
 void assay_csv_chunk_clear(AssayCsvChunk *chunk) {
     g_free(chunk->bytes);
     g_free(chunk->split.ends);
@@ -33,16 +35,37 @@ bool assay_csv_chunk_read(AssayCsvChunk *chunk, const AssayInput *input, uint64_
 
 #define REPLACE_ARRAY(array, count) (g_free(array), (array) = g_malloc_n(count, sizeof *(array)))
 
+/* Any byte could end a cell. Only in a chunk that a long row has blown up is it worth counting those that can. */
+static size_t count_possible_ends(const AssayCsvChunk *chunk, char separator) {
+    size_t count = SPARE_BYTES;
+
+    if (chunk->capacity <= LARGEST_USUAL_CHUNK)
+        return chunk->capacity;
+    for (size_t i = 0; i < chunk->length; i++)
+        count += (chunk->bytes[i] == separator) | (chunk->bytes[i] == '\n') | (chunk->bytes[i] == '\r');
+    return count;
+}
+
+static void make_room_to_split(AssayCsvChunk *chunk, char separator) {
+    const size_t n_ends = count_possible_ends(chunk, separator);
+    const size_t n_notes = chunk->capacity / 64 + 3;
+
+    if (chunk->split_capacity < n_ends) {
+        chunk->split_capacity = n_ends;
+        REPLACE_ARRAY(chunk->split.ends, n_ends);
+        REPLACE_ARRAY(chunk->split.lines, n_ends);
+    }
+    if (chunk->note_capacity < n_notes) {
+        chunk->note_capacity = n_notes;
+        REPLACE_ARRAY(chunk->split.notes, n_notes);
+    }
+}
+
 static void split_text(AssayCsvChunk *chunk, char separator, bool is_last) {
     AssayCsvSplit *split = &chunk->split;
     size_t end = chunk->length;
 
-    if (chunk->split_capacity < chunk->capacity) {
-        chunk->split_capacity = chunk->capacity;
-        REPLACE_ARRAY(split->ends, chunk->capacity);
-        REPLACE_ARRAY(split->lines, chunk->capacity);
-        REPLACE_ARRAY(split->notes, chunk->capacity / 64 + 3);
-    }
+    make_room_to_split(chunk, separator);
     memset(chunk->bytes + end, 'x', SPARE_BYTES);
     if (is_last && end > chunk->start && chunk->bytes[end - 1] != '\n')
         chunk->bytes[end++] = '\n';

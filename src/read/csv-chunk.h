@@ -18,6 +18,7 @@ typedef struct {
     size_t capacity;
     AssayCsvSplit split;
     size_t split_capacity;
+    size_t note_capacity;
 
     /* What parsing gave, as far as it got. Offsets count from the start of the chunk. */
     AssayCsvOutcome outcome;

@@ -17,7 +17,7 @@ typedef struct {
     size_t length;
     char separator;
 
-    /* These need room for an entry for each byte, and 65 more. */
+    /* These need room for an entry for each separator, CR and LF, and 65 more. */
     uint32_t *ends;  /* offsets of the separators, CRs and LFs outside quotes; the first entry is -1 */
     uint32_t *lines; /* the entries of `ends` that are CRs or LFs */
 

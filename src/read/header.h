@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     size_t row;
-    size_t n_fields; /* that it names; 0 if the row was picked by its shape alone */
+    size_t n_fields;        /* that it names; 0 if the row was picked by its shape alone */
     uint32_t misplaced_row; /* the number of a row that names the fields, but stands below records; or 0 */
 } AssayHeaderGuess;
 

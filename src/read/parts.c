@@ -164,7 +164,8 @@ static bool add_inner(Listing *listing, const File *file, GError **error) {
         return true; /* what file managers and open programs leave behind */
     if (assay_format_has_parts(format))
         return add_opened(listing, file, error);
-    add_file(listing, file, format != ASSAY_FORMAT_UNKNOWN || g_ascii_strcasecmp(assay_text(strrchr(name, '.')).data, ".txt") == 0);
+    add_file(listing, file,
+             format != ASSAY_FORMAT_UNKNOWN || g_ascii_strcasecmp(assay_text(strrchr(name, '.')).data, ".txt") == 0);
     return true;
 }
 

@@ -70,7 +70,8 @@ static void route_strangers(const Routing *routing, const AssayTable *only) {
         const AssayTable *table = route->table || route->part->is_data
                                       ? NULL
                                       : assay_project_find_table(routing->project, route->part->title, NULL, NULL);
-        if (table && assay_table_takes_data(table) && (!only || table == only) && g_hash_table_add(served, (void *)table))
+        if (table && assay_table_takes_data(table) && (!only || table == only) &&
+            g_hash_table_add(served, (void *)table))
             route->table = table;
     }
 }

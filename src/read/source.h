@@ -91,12 +91,12 @@ struct AssaySource {
     bool may_have_decimal_commas;
 
     /* How it was read. */
-    AssayFormat format;      /* of the innermost file; unknown if it is no file */
-    uint32_t header_row;     /* as a spreadsheet numbers it; 0 if no row is the header */
+    AssayFormat format;            /* of the innermost file; unknown if it is no file */
+    uint32_t header_row;           /* as a spreadsheet numbers it; 0 if no row is the header */
     uint32_t misplaced_header_row; /* one that is not taken as the header, since records stand above it */
-    char separator;          /* 0 unless it is CSV */
-    bool has_separator_line; /* such as sep=; */
-    bool is_recoded;         /* from gzip, or from another encoding than UTF-8 */
+    char separator;                /* 0 unless it is CSV */
+    bool has_separator_line;       /* such as sep=; */
+    bool is_recoded;               /* from gzip, or from another encoding than UTF-8 */
 };
 
 /* For implementations: a zeroed struct of `size` bytes that starts with an AssaySource. */

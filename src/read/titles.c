@@ -24,7 +24,8 @@ static int weigh_values(AssayHeaderRow row, const AssayField *const *fields, siz
         const AssayText cell = assay_text_trim(row.cells[c]);
         AssayValue value;
         if (type != ASSAY_TYPE_TEXT && cell.length > 0)
-            weight += assay_value_parse_literal(type, cell, &value) || assay_value_parse(type, cell, ',', &value) ? 1 : -1;
+            weight +=
+                assay_value_parse_literal(type, cell, &value) || assay_value_parse(type, cell, ',', &value) ? 1 : -1;
     }
     return weight;
 }

@@ -140,6 +140,7 @@ AssayCells assay_frame_clean_cells(AssayFrame *frame, const AssayReading *readin
     cells.texts =
         memcpy(ASSAY_ARENA_NEW(&frame->kept, AssayText, frame->n_rows), cells.texts, frame->n_rows * sizeof(AssayText));
     ASSAY_FOR_EACH_ROW (row, &rows)
-        cells.texts[row] = has_geometries(reading) ? respell_geometry(cells.texts[row], &frame->kept) : respell(vector, row, &frame->kept);
+        cells.texts[row] = has_geometries(reading) ? respell_geometry(cells.texts[row], &frame->kept)
+                                                   : respell(vector, row, &frame->kept);
     return cells;
 }
