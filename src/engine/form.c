@@ -172,3 +172,17 @@ void assay_run_check_form(AssayRun *run, AssayTableRun *table) {
     }
     assay_add_structure_step(add_outcome(run, table, ASSAY_RULE_STRUCTURE, NULL, ASSAY_LEVEL_BLOCKER, NULL));
 }
+
+bool assay_run_check_fixed_cells(AssayRun *run, AssayTableRun *table, GError **error) {
+    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(size_t));
+
+    for (size_t f = 0; table->source && f < table->table->fields->len; f++) {
+        if (assay_table_field(table->table, f)->read_only && table->map.columns[f] >= 0)
+            g_array_append_val(places, f);
+    }
+    return places->len == 0 ||
+           assay_run_plan_fixed_cells(run,
+                                      add_outcome(run, table, ASSAY_RULE_STRUCTURE, NULL, ASSAY_LEVEL_BLOCKER,
+                                                  _("The row’s read-only cells were changed")),
+                                      places, error);
+}

@@ -122,7 +122,9 @@ static bool hint_for_spelling(AssayText text, bool has_time, GString *hint) {
     for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++) {
         const bool first = assay_spelling_parse(spellings[i][0], text, true, &moment);
         const bool second = spellings[i][1] && assay_spelling_parse(spellings[i][1], text, true, &moment);
-        if (first && second)
+        if ((first || second) && !has_time && !assay_spelling_parse(spellings[i][second], text, false, &moment))
+            g_string_append(hint, _("Write the date alone as YYYY-MM-DD, without a time."));
+        else if (first && second)
             assay_append_format(hint,
                                 ASSAY_ADVICE(_("This is spelt %s or %s. Write %s, or say which with --date-format."),
                                              _("This is spelt %s or %s. Write %s, or say which in “Reading Options”.")),

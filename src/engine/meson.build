@@ -11,6 +11,7 @@ library_sources += files(
   'hints.c',
   'key-index.c',
   'key.c',
+  'look-alikes.c',
   'passes.c',
   'plan.c',
   'reading-convert.c',

@@ -49,22 +49,26 @@ void assay_run_lay_out(AssayRun *run) {
     }
 }
 
-static AssayTableRun *open_other_table(AssayRun *run, const AssayBinding *binding, GError **error) {
-    AssayTableRun *other = find_table_run(run, binding->other_table);
-    if (other)
-        return other;
+/* A table whose only data are those that its project has for it. */
+static AssayTableRun *open_reference(AssayRun *run, const AssayProject *project, const AssayTable *table,
+                                     GError **error) {
+    AssayTableRun *other = add_table_run(run, project, table);
 
-    other = add_table_run(run, binding->other_project, binding->other_table);
     other->is_external = true;
-    other->is_supplied = assay_table_is_prefilled(other->table);
+    other->is_supplied = assay_table_is_prefilled(table);
     if (!other->is_supplied)
         return other;
 
-    g_autoptr(AssaySource) source = assay_prefilled_open(other->project, other->table, error);
+    g_autoptr(AssaySource) source = assay_prefilled_open(project, table, error);
     if (!source)
         return NULL;
     assay_table_run_set_source(other, source);
     return other;
+}
+
+static AssayTableRun *open_other_table(AssayRun *run, const AssayBinding *binding, GError **error) {
+    AssayTableRun *other = find_table_run(run, binding->other_table);
+    return other ? other : open_reference(run, binding->other_project, binding->other_table, error);
 }
 
 static char *why_unreadable(const AssayTableRun *table, const GArray *places) {
@@ -145,6 +149,19 @@ static void plan_comparison(AssayRuleRun *rule, AssayLookup lookup) {
     lookup.flags_unknown = rule->outcome.rule->compare->both_ways;
     lookup.flags_unused = true;
     assay_add_lookup_step(rule, lookup);
+}
+
+bool assay_run_plan_fixed_cells(AssayRun *run, AssayRuleRun *rule, const GArray *places, GError **error) {
+    AssayTableRun *own = rule->table;
+    AssayTableRun *given = open_reference(run, own->project, own->table, error);
+    if (!given)
+        return false;
+
+    AssayLookup lookup = {new_key(own, places, places->len), given, new_key(given, places, places->len),
+                          .flags_unknown = true};
+    lookup.own.skip = lookup.others.skip = ASSAY_SKIP_NONE;
+    assay_add_lookup_step(rule, lookup);
+    return true;
 }
 
 typedef struct {

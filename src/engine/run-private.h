@@ -36,11 +36,17 @@ void assay_run_lay_out(AssayRun *run);
 /* Gives the rule its step, or settles it as invalid or not run. False if reference data cannot be read. */
 bool assay_run_plan_rule(AssayRun *run, AssayRuleRun *rule, GError **error);
 
+/* Flags each record whose cells in these fields are those of none of its table's prefilled rows. */
+bool assay_run_plan_fixed_cells(AssayRun *run, AssayRuleRun *rule, const GArray *places, GError **error);
+
 /* Only finds out whether it is valid. */
 void assay_run_check_rule(AssayRun *run, AssayRuleRun *rule);
 
 /* form.c. Adds the findings about a table's columns, and the step for its rows. */
 void assay_run_check_form(AssayRun *run, AssayTableRun *table);
+
+/* For data that replace a table's fixed rows: its read-only fields must have stayed as they were. */
+bool assay_run_check_fixed_cells(AssayRun *run, AssayTableRun *table, GError **error);
 
 /* decimal-mark.c. In a file that may have decimal commas, the first unambiguous number decides. */
 bool assay_run_settle_decimal_mark(AssayRun *run, AssayTableRun *table, const AssayProgress *progress, GError **error);

@@ -88,13 +88,15 @@ static bool check_parameters(AssayRun *run) {
 static bool check_data(AssayRun *run, const AssayDelivery *delivery, const AssayRunOptions *options, GError **error) {
     bool has_data = false;
 
-    for (guint t = 0; t < run->tables->len; t++) {
+    for (guint t = 0; t < run->results.project->tables->len; t++) {
         AssayTableRun *table = run->tables->pdata[t];
         has_data |= assay_delivery_lookup(delivery, table->table, &(AssaySource *){NULL});
         if (!attach_data(run, table, delivery, options, error))
             return false;
         if (table->source || table->has_fixed_count)
             assay_run_check_form(run, table);
+        if (table->has_fixed_count && !assay_run_check_fixed_cells(run, table, error))
+            return false;
     }
     run->results.lacks_all_data = !has_data && run->results.n_unsupplied > 0;
     for (guint r = 0; r < run->results.outcomes->len && !assay_progress_is_cancelled(options->progress); r++) {

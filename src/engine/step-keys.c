@@ -1,6 +1,7 @@
 /* Rules about keys: duplicates within a table, and lookups in another. */
 #include "base/error.h"
 #include "base/format.h"
+#include "engine/look-alikes.h"
 #include "engine/step.h"
 
 /* Indexes one key of a table, for all the rules that need it. */
@@ -92,6 +93,7 @@ typedef struct {
     const AssayKeyIndex *index;
     atomic_bool *is_used; /* by slot */
     char *hint;
+    AssayLookAlikes *look_alikes; /* NULL unless the key is one text */
 } LookupStep;
 
 static void prepare_lookup(AssayStep *step) {
@@ -187,6 +189,15 @@ static void finish_lookup(AssayStep *step, G_GNUC_UNUSED const AssayProgress *pr
         flag_unused(looking);
 }
 
+static void name_look_alike(const LookupStep *looking, AssayText text, GString *hint) {
+    const char *meant = looking->look_alikes ? assay_look_alikes_find(looking->look_alikes, text) : NULL;
+
+    if (meant) {
+        assay_append_format(hint, _("Did you mean “%s”?"), meant);
+        g_string_append_c(hint, ' ');
+    }
+}
+
 static void name_unknown_item(const LookupStep *looking, AssayExplanation *explanation) {
     AssayCells cell = *assay_frame_cells(explanation->frame, looking->lookup.own.parts[0]);
     AssayItemWalk walk;
@@ -198,7 +209,7 @@ static void name_unknown_item(const LookupStep *looking, AssayExplanation *expla
         ASSAY_FOR_EACH_ROW (item, &unknown) {
             assay_append_format(explanation->hint, _("“%s” is not there."),
                                 assay_text_copy(walk.texts[item], &explanation->frame->scratch).data);
-            g_string_append_c(explanation->hint, ' ');
+            name_look_alike(looking, walk.texts[item], g_string_append_c(explanation->hint, ' '));
             return;
         }
     }
@@ -211,6 +222,9 @@ static void explain_unknown(const AssayStep *step, AssayExplanation *explanation
     show_key(step, own, explanation);
     if (looking->lookup.own.split != ASSAY_SPLIT_NEVER && explanation->may_search)
         name_unknown_item(looking, explanation);
+    else if (explanation->may_search)
+        name_look_alike(looking, assay_frame_cells(explanation->frame, own->parts[0])->texts[explanation->row],
+                        explanation->hint);
     assay_buffer_append(explanation->hint, assay_text(looking->hint));
     for (size_t p = 1; p < own->n_parts && step->rule->place != SIZE_MAX; p++) {
         assay_append_format(explanation->hint, p > 1 ? ", %s = “" : " (%s = “",
@@ -225,6 +239,7 @@ static void explain_unknown(const AssayStep *step, AssayExplanation *explanation
 static void clear_lookup(AssayStep *step) {
     g_free(((LookupStep *)step)->is_used);
     g_free(((LookupStep *)step)->hint);
+    g_clear_pointer(&((LookupStep *)step)->look_alikes, assay_look_alikes_free);
 }
 
 void assay_add_lookup_step(AssayRuleRun *rule, AssayLookup lookup) {
@@ -241,9 +256,13 @@ void assay_add_lookup_step(AssayRuleRun *rule, AssayLookup lookup) {
     indexing->for_lookups = true;
     assay_step_await(&looking->step, lookup.other);
     looking->lookup = lookup;
+    if (lookup.others.n_parts == 1 && assay_reading_type(lookup.others.parts[0]) == ASSAY_TYPE_TEXT)
+        looking->look_alikes = assay_look_alikes_new(lookup.other, lookup.others.parts[0]);
     looking->index = indexing->index;
-    looking->hint = g_strdup_printf(can_grow ? _("Correct it, or add it to “%s”") : _("Use a value from “%s”"),
-                                    lookup.other->label);
+    looking->hint = lookup.other->table == rule->table->table && lookup.other != rule->table
+                        ? g_strdup(_("Put back what the project has in this row"))
+                        : g_strdup_printf(can_grow ? _("Correct it, or add it to “%s”") : _("Use a value from “%s”"),
+                                          lookup.other->label);
 }
 
 const AssayLookup *assay_lookup_of(const AssayRuleRun *rule) {

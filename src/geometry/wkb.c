@@ -53,8 +53,10 @@ static void spell_position(Reader *reader, unsigned n_numbers) {
 
 static void spell_point(Reader *reader, unsigned n_numbers) {
     Reader ahead = *reader;
+    const double x = take_number(&ahead);
+    const double y = take_number(&ahead);
 
-    if (isnan(take_number(&ahead)) && isnan(take_number(&ahead))) {
+    if (isnan(x) && isnan(y)) {
         for (unsigned i = 0; i < n_numbers; i++)
             take_number(reader);
         g_string_append(reader->wkt, "EMPTY");

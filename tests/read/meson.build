@@ -9,6 +9,7 @@ cli_tests += [
   'read/test_deliveries.py',
   'read/test_formats.py',
   'read/test_headers.py',
+  'read/test_hints.py',
   'read/test_template.py',
   'read/test_workbooks.py',
 ]

@@ -63,11 +63,12 @@ class Deliveries(ReadingTest):
 
     def test_the_verdict_says_what_to_upload_to_reportnet(self):
         self.write_project("p.assay", [{"name": "t", "fields": [{"name": "a"}]}], profile="reportnet-classic")
-        self.assertIn("Upload the clean export", self.cli("validate", "p.assay", self.put("t.json", "[]")).splitlines()[0])
+        self.put("t.json", "[]")
+        self.assertIn("Upload the clean export", self.cli("validate", "p.assay", "t.json").splitlines()[0])
 
     def test_a_byte_order_mark_overrules_the_encoding_of_the_other_files(self):
-        self.cli("validate", "p.assay", self.put("sites.csv", b"code\n\xe4\n"), self.put("visits.csv", "\ufeffday\nä\n"),
-                 "--encoding", "windows-1252", "--output", "out")
+        self.cli("validate", "p.assay", self.put("sites.csv", b"code\n\xe4\n"),
+                 self.put("visits.csv", "\ufeffday\nä\n"), "--encoding", "windows-1252", "--output", "out")
         self.assertEqual([(self.folder / "out" / name).read_text() for name in ("sites.csv", "visits.csv")],
                          ["code\nä\n", "day\nä\n"])
 
@@ -75,8 +76,9 @@ class Deliveries(ReadingTest):
         self.write_table({"name": "geom", "type": "point"})
         with contextlib.closing(sqlite3.connect(self.folder / "map.gpkg")) as database, database:
             database.execute("CREATE TABLE t (geom POINT)")
-            database.executemany("INSERT INTO t VALUES (?)", [[b"GP\0\1" + struct.pack("<ibidd", 4326, 1, 1, 12.5, 55.7)],
-                                                              [struct.pack("<bidd", 1, 1, 0, 0)], ["POINT(1 2)"]])
+            database.executemany("INSERT INTO t VALUES (?)", [
+                [b"GP\0\1" + struct.pack("<ibidd", 4326, 1, 1, 12.5, 55.7)], [struct.pack("<bidd", 1, 1, 0, 0)],
+                ["POINT(1 2)"]])
         self.cli("validate", "p.assay", "map.gpkg", "--output", "out")
         self.assertEqual(self.read("out/t.csv")[1:], [["SRID=4326;POINT (12.5 55.7)"], ["POINT (0 0)"], ["POINT(1 2)"]])
 

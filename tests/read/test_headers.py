@@ -26,7 +26,7 @@ class Headers(ReadingTest):
                     found, = (found for found in self.findings(name, status=1) if found["kind"] == "column")
                     self.assertRegex(found["hint"], f"^Row {row} names the fields")
 
-    def test_titles_are(self):
+    def test_titles_are_skipped(self):
         for titles in ("Year,2026\n", "Place,Acidity\n", "North,55.2\nEast,12.1\n\n",
                        "North:,55.2\nEast:,12.1\n", "# a,1,2\n" * 6, "Some words\n" * 9):
             for name in self.in_each_format([SITE, PH], titles + "site,ph\na,x\n"):

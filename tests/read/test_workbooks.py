@@ -63,6 +63,10 @@ class Xlsx(ReadingTest):
                            '<c t="d"><v>2024-02-29T06:30:00.000</v></c>': "2024-02-29 06:30:00"},
                           relations="http://purl.oclc.org/ooxml/officeDocument/relationships")
 
+    def test_the_german_general_format_is_no_date(self):
+        self.put("t.xlsx", xlsx(rows(inline("a"), '<c s="1"><v>45000</v></c>'), formats=["Standard"]))
+        self.assertEqual(self.read("t.xlsx"), [["a"], ["45000"]])
+
     def test_titles_and_gaps_keep_the_rows_numbers(self):
         self.write_table({"name": "a", "required": True}, {"name": "b", "type": "integer"})
         self.put("t.xlsx", xlsx(
