@@ -23,7 +23,7 @@ typedef struct {
 
     AssayColumn **columns;  /* by reading */
     AssayText **raw_cells;  /* by field */
-    AssayVector **computed; /* by node, for those that several places use */
+    AssayVector **computed; /* by node, for those that several places use, and for slots that are known at once */
     bool *is_unshareable;   /* by node: computing it for all rows has faulted */
 } AssayFrame;
 

@@ -73,12 +73,7 @@ static bool consume_batch(const AssayBatch *batch, unsigned worker, void *data) 
         visit->frames[worker] = assay_frame_new(pass->table, worker, visit->progress);
     AssayFrame *frame = visit->frames[worker];
     assay_frame_begin(frame, batch);
-    for (guint s = 0; s < pass->steps->len && !assay_progress_is_cancelled(visit->progress); s++) {
-        AssayStep *step = pass->steps->pdata[s];
-        assay_arena_reset(&frame->scratch);
-        if (step->klass->consume)
-            step->klass->consume(step, frame);
-    }
+    assay_steps_consume(pass->steps, frame);
     atomic_fetch_add(&visit->n_records, batch->n_rows);
     if (batch->n_flaws > 0)
         atomic_store(&pass->table->has_flaws, true);
@@ -105,31 +100,16 @@ static bool scan_table(const AssayRun *run, const Pass *pass, AssayProgress *pro
     return is_read;
 }
 
-/* What a cancelled pass has seen is only part of the truth, so its rules stay not run. */
-static void finish_steps(const GPtrArray *steps, const AssayProgress *progress) {
-    for (guint s = 0; s < steps->len && !assay_progress_is_cancelled(progress); s++) {
-        AssayStep *step = steps->pdata[s];
-        if (step->klass->finish)
-            step->klass->finish(step, progress);
-        if (step->rule && !step->klass->conclude)
-            assay_rule_run_settle(step->rule);
-    }
-}
-
 static bool run_pass(AssayRun *run, const Pass *pass, AssayProgress *progress, GError **error) {
     AssayTableRun *table = pass->table;
 
-    for (guint s = 0; s < pass->steps->len; s++) {
-        AssayStep *step = pass->steps->pdata[s];
-        if (step->klass->prepare)
-            step->klass->prepare(step);
-    }
+    assay_steps_prepare(pass->steps);
     if (pass->is_first && table->conventions.decimal_mark == 0 &&
         !assay_run_settle_decimal_mark(run, table, progress, error))
         return false;
     if (table->source && !scan_table(run, pass, progress, error))
         return false;
-    finish_steps(pass->steps, progress);
+    assay_steps_finish(pass->steps, progress);
     return true;
 }
 
@@ -161,11 +141,7 @@ static void conclude_steps(const AssayRun *run, const GArray *passes, const Assa
     }
     assay_run_tasks(open->len, MIN(run->n_workers, MOST_CONCLUDED_AT_ONCE), conclude_step,
                     &(Conclusion){open, progress});
-    for (guint s = 0; s < all->len; s++) {
-        AssayStep *step = all->pdata[s];
-        if (step->klass->release)
-            step->klass->release(step);
-    }
+    assay_steps_release(all);
 }
 
 bool assay_run_passes(AssayRun *run, AssayProgress *progress, GError **error) {

@@ -23,3 +23,38 @@ void assay_step_await(AssayStep *step, AssayTableRun *table) {
         step->awaits = g_ptr_array_new();
     g_ptr_array_add(step->awaits, table);
 }
+
+void assay_steps_prepare(const GPtrArray *steps) {
+    for (guint s = 0; s < steps->len; s++) {
+        AssayStep *step = steps->pdata[s];
+        if (step->klass->prepare)
+            step->klass->prepare(step);
+    }
+}
+
+void assay_steps_consume(const GPtrArray *steps, AssayFrame *frame) {
+    for (guint s = 0; s < steps->len && !assay_progress_is_cancelled(frame->progress); s++) {
+        AssayStep *step = steps->pdata[s];
+        assay_arena_reset(&frame->scratch);
+        if (step->klass->consume)
+            step->klass->consume(step, frame);
+    }
+}
+
+void assay_steps_finish(const GPtrArray *steps, const AssayProgress *progress) {
+    for (guint s = 0; s < steps->len && !assay_progress_is_cancelled(progress); s++) {
+        AssayStep *step = steps->pdata[s];
+        if (step->klass->finish)
+            step->klass->finish(step, progress);
+        if (step->rule && !step->klass->conclude)
+            assay_rule_run_settle(step->rule);
+    }
+}
+
+void assay_steps_release(const GPtrArray *steps) {
+    for (guint s = 0; s < steps->len; s++) {
+        AssayStep *step = steps->pdata[s];
+        if (step->klass->release)
+            step->klass->release(step);
+    }
+}

@@ -40,6 +40,13 @@ AssayStep *assay_step_new(const AssayStepClass *klass, size_t size, AssayTableRu
 void assay_step_free(AssayStep *step);
 void assay_step_await(AssayStep *step, AssayTableRun *table);
 
+/* Each calls on all the steps in order. What a cancelled pass has seen is only part of the truth, so it is not
+ * finished and its rules stay not run. */
+void assay_steps_prepare(const GPtrArray *steps);
+void assay_steps_consume(const GPtrArray *steps, AssayFrame *frame);
+void assay_steps_finish(const GPtrArray *steps, const AssayProgress *progress);
+void assay_steps_release(const GPtrArray *steps);
+
 /* step-cells.c. A required, type or size rule. */
 void assay_add_cell_step(AssayRuleRun *rule);
 

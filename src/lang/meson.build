@@ -32,6 +32,7 @@ library_sources += files(
   'sql/query-shape.c',
   'sql/query-sources.c',
   'sql/query-usage.c',
+  'sql/query-views.c',
   'sql/query.c',
   'syntax.c',
   'value.c',

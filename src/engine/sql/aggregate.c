@@ -9,7 +9,9 @@ struct AssayAggregate {
     const AssayExpr *call;
     int64_t count;
     AssayDecimal sum;
-    mpq_t moments[2]; /* the sum, and that of the squares */
+    AssayDecimal squares; /* their sum */
+    mpq_t moments[2];     /* what those two had no room for */
+    AssayValue extreme;
 
     GPtrArray *rows; /* of AssayDatum; the last `count` are in the window */
     GHashTable *seen;
@@ -27,6 +29,10 @@ bool assay_aggregate_collects(AssayOp op) {
 
 static bool spreads(AssayOp op) {
     return op >= ASSAY_OP_STDDEV_SAMP && op <= ASSAY_OP_VAR_POP;
+}
+
+static bool seeks_extreme(AssayOp op) {
+    return op >= ASSAY_OP_MIN && op <= ASSAY_OP_BOOL_OR;
 }
 
 static const AssaySortKey *sort_key(const AssayExpr *call, size_t place) {
@@ -61,6 +67,19 @@ void assay_aggregate_free(AssayAggregate *aggregate) {
     g_free(aggregate);
 }
 
+void assay_aggregate_reset(AssayAggregate *aggregate) {
+    aggregate->count = 0;
+    aggregate->sum = aggregate->squares = (AssayDecimal){0};
+    aggregate->has_result = false;
+    for (size_t m = 0; spreads(aggregate->call->op) && m < G_N_ELEMENTS(aggregate->moments); m++)
+        mpq_set_ui(aggregate->moments[m], 0, 1);
+    if (aggregate->rows)
+        g_ptr_array_set_size(aggregate->rows, 0);
+    if (aggregate->seen)
+        g_hash_table_remove_all(aggregate->seen);
+    assay_arena_reset(&aggregate->arena);
+}
+
 size_t assay_aggregate_size(const AssayAggregate *aggregate) {
     return aggregate->size;
 }
@@ -76,30 +95,54 @@ static void collect(AssayAggregate *aggregate, const AssayValue *values) {
     g_ptr_array_add(aggregate->rows, row);
 }
 
-static void add_to_moments(AssayAggregate *aggregate, AssayDecimal number, int sign) {
-    void (*const apply)(mpq_ptr, mpq_srcptr, mpq_srcptr) = sign > 0 ? mpq_add : mpq_sub;
-    mpq_t term;
+static void add_product(mpq_t total, AssayDecimal a, AssayDecimal b) {
+    mpq_t factors[2];
 
-    mpq_init(term);
-    assay_rational_set_decimal(term, number);
-    apply(aggregate->moments[0], aggregate->moments[0], term);
-    mpq_mul(term, term, term);
-    apply(aggregate->moments[1], aggregate->moments[1], term);
-    mpq_clear(term);
+    mpq_inits(factors[0], factors[1], NULL);
+    assay_rational_set_decimal(factors[0], a);
+    assay_rational_set_decimal(factors[1], b);
+    mpq_mul(factors[0], factors[0], factors[1]);
+    mpq_add(total, total, factors[0]);
+    mpq_clears(factors[0], factors[1], NULL);
+}
+
+/* `term` is the number, negated if it is taken out. */
+static void add_to_moments(AssayAggregate *aggregate, AssayDecimal number, AssayDecimal term) {
+    AssayDecimal sum;
+    AssayDecimal squares;
+
+    if (assay_decimal_add(aggregate->sum, term, &sum) && assay_decimal_multiply(number, term, &squares) &&
+        assay_decimal_add(aggregate->squares, squares, &squares)) {
+        aggregate->sum = sum;
+        aggregate->squares = squares;
+    } else {
+        add_product(aggregate->moments[0], term, assay_decimal_scaled(1, 0));
+        add_product(aggregate->moments[1], term, number);
+    }
+}
+
+static AssayDecimal negated(AssayDecimal number) {
+    return (AssayDecimal){-number.coefficient, number.exponent};
 }
 
 static AssayFault change(AssayAggregate *aggregate, const AssayValue *values, int sign) {
+    const AssayOp op = aggregate->call->op;
+
     aggregate->count += sign;
     aggregate->has_result = false;
     if (aggregate->rows) {
         if (sign > 0)
             collect(aggregate, values);
-    } else if (spreads(aggregate->call->op)) {
-        add_to_moments(aggregate, values->number, sign);
-    } else if (!assay_decimal_add(aggregate->sum,
-                                  (AssayDecimal){values->number.coefficient * sign, values->number.exponent},
-                                  &aggregate->sum)) {
-        return ASSAY_FAULT_DIGITS;
+    } else if (seeks_extreme(op)) {
+        const int direction = op == ASSAY_OP_MIN || op == ASSAY_OP_BOOL_AND ? -1 : 1;
+        if (aggregate->count == 1 || assay_value_compare(values, &aggregate->extreme) * direction > 0)
+            aggregate->extreme = *values;
+    } else if (op != ASSAY_OP_COUNT) {
+        const AssayDecimal term = sign > 0 ? values->number : negated(values->number);
+        if (spreads(op))
+            add_to_moments(aggregate, values->number, term);
+        else if (!assay_decimal_add(aggregate->sum, term, &aggregate->sum))
+            return ASSAY_FAULT_DIGITS;
     }
     return ASSAY_FAULT_NONE;
 }
@@ -119,20 +162,12 @@ AssayFault assay_aggregate_remove(AssayAggregate *aggregate, const AssayValue *v
 }
 
 static AssayValue value_in(const AssayExpr *call, const AssayDatum *row, size_t place) {
-    AssayValue value;
-
-    assay_datum_get(&row[place], assay_aggregate_input_type(call, place), &value);
-    return value;
+    return assay_datum_value(&row[place], assay_aggregate_input_type(call, place));
 }
 
 static int compare_in(const AssayExpr *call, const AssayDatum *a, const AssayDatum *b, size_t place,
                       const AssaySortKey *key) {
-    const AssayValue left = value_in(call, a, place);
-    const AssayValue right = value_in(call, b, place);
-
-    if (left.is_null || right.is_null)
-        return (left.is_null - right.is_null) * (key->nulls_first ? -1 : 1);
-    return assay_value_compare(&left, &right) * (key->descends ? -1 : 1);
+    return assay_datum_compare(&a[place], &b[place], assay_aggregate_input_type(call, place), key);
 }
 
 /* PostgreSQL's DISTINCT sorts as well. */
@@ -158,10 +193,6 @@ static void join_texts(AssayAggregate *aggregate, const AssayDatum *const *rows)
         g_string_append_len(text, rows[r]->text, rows[r]->length);
     }
     aggregate->result.text = assay_text_of_buffer(text);
-}
-
-static AssayDecimal negated(AssayDecimal number) {
-    return (AssayDecimal){-number.coefficient, number.exponent};
 }
 
 static AssayFault find_percentile(AssayAggregate *aggregate, const AssayDatum *const *rows) {
@@ -217,6 +248,9 @@ static void conclude_spread(AssayAggregate *aggregate) {
     aggregate->result.is_null = degrees == 0;
     if (degrees == 0)
         return;
+    add_product(aggregate->moments[0], aggregate->sum, assay_decimal_scaled(1, 0));
+    add_product(aggregate->moments[1], aggregate->squares, assay_decimal_scaled(1, 0));
+    aggregate->sum = aggregate->squares = (AssayDecimal){0};
     mpq_inits(variance, divisor, NULL);
     mpq_mul(variance, aggregate->moments[0], aggregate->moments[0]);
     mpq_set_si(divisor, aggregate->count, 1);
@@ -231,7 +265,11 @@ static void conclude_spread(AssayAggregate *aggregate) {
 
 static AssayFault conclude(AssayAggregate *aggregate) {
     aggregate->result = (AssayValue){aggregate->call->type, aggregate->count == 0, .number = aggregate->sum};
-    if (aggregate->count == 0 || aggregate->call->op == ASSAY_OP_SUM)
+    if (aggregate->call->op == ASSAY_OP_COUNT)
+        aggregate->result = (AssayValue){ASSAY_TYPE_INTEGER, .number = assay_decimal_scaled(aggregate->count, 0)};
+    else if (seeks_extreme(aggregate->call->op) && aggregate->count > 0)
+        aggregate->result = aggregate->extreme;
+    if (aggregate->count == 0 || (aggregate->call->op != ASSAY_OP_AVG && aggregate->call->op <= ASSAY_OP_BOOL_OR))
         return ASSAY_FAULT_NONE;
     if (aggregate->call->op == ASSAY_OP_AVG)
         return assay_decimal_divide(aggregate->sum, assay_decimal_scaled(aggregate->count, 0),

@@ -1,4 +1,4 @@
-/* The aggregates that compute with their values or put them in order. They are exact wherever they can be. */
+/* SQL's aggregates. They are exact wherever they can be. */
 #pragma once
 
 #include "lang/sql/query.h"
@@ -14,7 +14,11 @@ AssayType assay_aggregate_input_type(const AssayExpr *call, size_t place);
 AssayAggregate *assay_aggregate_new(const AssayExpr *call);
 void assay_aggregate_free(AssayAggregate *aggregate);
 
-/* A window takes its oldest row out again as it moves on. Rows whose first value is null do not count. */
+/* Forgets all rows. */
+void assay_aggregate_reset(AssayAggregate *aggregate);
+
+/* The least or greatest value is not copied, and cannot be taken out again. Otherwise, a window takes its oldest row
+ * out again as it moves on. Rows whose first value is null do not count. */
 AssayFault assay_aggregate_add(AssayAggregate *aggregate, const AssayValue *values);
 AssayFault assay_aggregate_remove(AssayAggregate *aggregate, const AssayValue *values);
 

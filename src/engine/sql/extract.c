@@ -103,6 +103,10 @@ AssayExtract *assay_extract_of(AssayTableRun *table, GPtrArray *filters, GPtrArr
     return extract;
 }
 
+bool assay_extract_takes_second_pass(const AssayExtract *extract) {
+    return extract->twins != NULL;
+}
+
 size_t assay_extract_column(AssayExtract *extract, const AssayNode *node) {
     guint column = 0;
 

@@ -11,6 +11,8 @@ typedef struct AssayExtract AssayExtract;
  * same values there as another; these take a second pass. The table owns the extract. */
 AssayExtract *assay_extract_of(AssayTableRun *table, GPtrArray *filters, GPtrArray *twin_key, unsigned n_workers);
 
+bool assay_extract_takes_second_pass(const AssayExtract *extract);
+
 /* The column that holds a node's values. */
 size_t assay_extract_column(AssayExtract *extract, const AssayNode *node);
 

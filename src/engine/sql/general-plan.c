@@ -86,9 +86,11 @@ static void print_source(AssayPrinter *printer, const AssayFrom *from) {
 }
 
 static void extract(AssayQueryRun *query, AssayExtractTable *table) {
-    g_auto(AssayLowering) lowering = assay_lowering_for(query, table->from);
+    g_autoptr(GPtrArray) filters = g_ptr_array_new();
+    g_auto(AssayLowering) lowering = assay_lowering_for(query, table->from, ASSAY_ROWS_COUNTED, filters);
 
-    table->extract = assay_lowering_extract(&lowering, table->from->filters, table->from->twin_key);
+    g_ptr_array_extend(filters, table->from->filters, NULL, NULL);
+    table->extract = assay_lowering_extract(&lowering, filters, table->from->twin_key);
     for (size_t c = 0; c < table->from->columns->len; c++) {
         if (!assay_from_column(table->from, c)->is_printed)
             continue;
@@ -122,6 +124,8 @@ AssayGeneralQuery *assay_general_query_plan(AssayQueryRun *query) {
                                    g_ptr_array_new(),
                                    g_array_new(FALSE, FALSE, sizeof(AssayExtractTable)),
                                    g_ptr_array_new()};
+    if (!run->sql.is_general)
+        assay_statement_find_views(query->binding.statement);
     assay_statement_push_down(query->binding.statement);
     assay_printer_init(&writer.printer, &dialect, general->program);
     assay_print_query(&writer.printer, query->binding.statement->root);

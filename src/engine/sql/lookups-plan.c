@@ -1,6 +1,5 @@
 /* Sorts each condition into one of three: it filters the extract, it is a key, or it is tried on every match. */
 #include "engine/sql/lookups.h"
-#include "lang/sql/query-shape.h"
 
 /* A view that is looked into. */
 typedef struct {
@@ -11,8 +10,11 @@ typedef struct {
 typedef struct {
     AssayLowering lowering;
     AssayLookups *lookups;
-    GHashTable *views;   /* by source */
+    GPtrArray *views;
+    GHashTable *by_source;
     GHashTable *to_come; /* the sources that are joined later */
+    GHashTable *answers; /* the node of each sub-select */
+    View *aggregated;    /* whose aggregates are in hand */
 } Planner;
 
 static void free_probe(AssayProbe *probe) {
@@ -48,25 +50,20 @@ static const AssayNode *add_node(Planner *planner, GPtrArray *nodes, const Assay
 
 typedef struct {
     const Planner *planner;
-    const AssayFrom *joined;
     bool is_ready;
 } Readiness;
 
 static void note_readiness(const AssayExpr *expr, void *data) {
     Readiness *test = data;
-    test->is_ready &=
-        !expr->query && expr->from != test->joined && !g_hash_table_contains(test->planner->to_come, expr->from);
+    test->is_ready &= !g_hash_table_contains(test->planner->to_come, expr->from);
 }
 
 /* Which side of an equality is the view's, if the other can be computed before the view is looked into. */
 static bool find_key_side(const Planner *planner, const AssayFrom *joined, const AssayExpr *condition, size_t *side) {
-    for (*side = 0; condition->kind == ASSAY_EXPR_CALL && condition->op == ASSAY_OP_EQUAL && *side < 2; ++*side) {
-        Readiness test = {planner, joined, true};
-        assay_expr_walk(condition->args[1 - *side], note_readiness, &test);
-        if (test.is_ready && assay_expr_only_source(condition->args[*side]) == joined)
-            return true;
-    }
-    return false;
+    Readiness test = {planner, true};
+
+    assay_expr_walk(condition, note_readiness, &test);
+    return test.is_ready && assay_expr_find_key_side(condition, joined, side);
 }
 
 static void add_key(Planner *planner, View *view, const AssayExpr *theirs, const AssayExpr *ours) {
@@ -77,35 +74,55 @@ static void add_key(Planner *planner, View *view, const AssayExpr *theirs, const
     add_node(planner, view->probe->keys, ours);
 }
 
+/* It takes over the lowering. */
+static View *add_view(Planner *planner, AssayProbeKind kind, AssayLowering lowering, const GPtrArray *filters) {
+    View *view = g_new(View, 1);
+
+    *view = (View){lowering, g_new(AssayProbe, 1)};
+    *view->probe = (AssayProbe){kind,
+                                planner->lookups->probes->len,
+                                assay_lowering_extract(&view->lowering, filters, NULL),
+                                g_array_new(FALSE, FALSE, sizeof(size_t)),
+                                g_ptr_array_new(),
+                                g_ptr_array_new(),
+                                g_ptr_array_new()};
+    g_ptr_array_add(planner->lookups->probes, view->probe);
+    g_ptr_array_add(planner->views, view);
+    assay_step_await(&planner->lowering.query->step, lowering.origin);
+    return view;
+}
+
+static AssayRowUse use_by(AssayProbeKind kind) {
+    return kind == ASSAY_PROBE_VALUE ? ASSAY_ROWS_COUNTED : ASSAY_ROWS_SOUGHT;
+}
+
+/* For a sub-select that is a view as a whole. */
+static View *add_query(Planner *planner, AssayProbeKind kind, AssayQuery *query) {
+    g_autoptr(GPtrArray) filters = g_ptr_array_new();
+    const AssayLowering lowering =
+        assay_lowering_for(planner->lowering.query, &(AssayFrom){.query = query}, use_by(kind), filters);
+
+    return add_view(planner, kind, lowering, filters);
+}
+
 /* The `hints` hold for every row in the end, and are tried again there. */
-static View *add_probe(Planner *planner, AssayProbeKind kind, const AssayFrom *joined, AssayExpr *condition,
-                       AssayExpr *hints) {
+static AssayProbe *add_probe(Planner *planner, AssayProbeKind kind, const AssayFrom *joined, AssayExpr *condition,
+                             AssayExpr *hints) {
     g_autoptr(GPtrArray) filters = g_ptr_array_new();
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
-    View *view = g_new(View, 1);
-    AssayProbe *probe = g_new(AssayProbe, 1);
-
-    *view = (View){assay_lowering_for(planner->lowering.query, assay_view_table(joined, filters)), probe};
-    *probe = (AssayProbe){kind,
-                          planner->lookups->probes->len,
-                          NULL,
-                          g_array_new(FALSE, FALSE, sizeof(size_t)),
-                          g_ptr_array_new(),
-                          g_ptr_array_new(),
-                          g_ptr_array_new()};
-    g_ptr_array_add(planner->lookups->probes, probe);
-    g_hash_table_remove(planner->to_come, joined);
-    g_hash_table_insert(planner->views, (AssayFrom *)joined, view);
+    const AssayLowering lowering = assay_lowering_for(planner->lowering.query, joined, use_by(kind), filters);
 
     assay_expr_split_and(condition, parts);
     const guint n_conditions = parts->len;
     assay_expr_split_and(hints, parts);
     for (guint p = 0; p < parts->len; p++) {
-        if (kind == ASSAY_PROBE_IN || assay_expr_only_source(parts->pdata[p]) == joined)
+        if (assay_expr_only_source(parts->pdata[p]) == joined)
             g_ptr_array_add(filters, parts->pdata[p]);
     }
-    probe->extract = assay_lowering_extract(&view->lowering, filters, NULL);
-    assay_step_await(&planner->lowering.query->step, view->lowering.table);
+
+    View *view = add_view(planner, kind, lowering, filters);
+    g_hash_table_remove(planner->to_come, joined);
+    g_hash_table_insert(planner->by_source, (AssayFrom *)joined, view);
     for (guint p = 0; p < parts->len; p++) {
         const AssayExpr *part = parts->pdata[p];
         size_t side = 0;
@@ -114,9 +131,9 @@ static View *add_probe(Planner *planner, AssayProbeKind kind, const AssayFrom *j
         if (find_key_side(planner, joined, part, &side))
             add_key(planner, view, part->args[side], part->args[1 - side]);
         else if (p < n_conditions)
-            add_node(planner, probe->conditions, part);
+            add_node(planner, view->probe->conditions, part);
     }
-    return view;
+    return view->probe;
 }
 
 static const AssayNode *add_slot(const Planner *planner, AssayType type, AssaySlot slot) {
@@ -124,31 +141,101 @@ static const AssayNode *add_slot(const Planner *planner, AssayType type, AssaySl
     return assay_program_leaf(planner->lowering.table->program, ASSAY_NODE_SLOT, type, slots->len - 1);
 }
 
-static const AssayProbe *add_membership(Planner *planner, const AssayExpr *test) {
-    const AssayQuery *query = test->query;
-    View *view = add_probe(planner, ASSAY_PROBE_IN, query->from, query->where, NULL);
+/* A value of the view's match in hand. */
+static const AssayNode *read_match(const Planner *planner, const View *view, const AssayNode *value) {
+    const size_t column = assay_query_run_read(planner->lowering.query, view->probe->extract, value);
+    return add_slot(planner, value->type, (AssaySlot){view->probe, column});
+}
 
-    add_key(planner, view, assay_query_output(query, 0)->expr, test->args[0]);
+static const AssayProbe *add_membership(Planner *planner, const AssayExpr *test) {
+    View *view = add_query(planner, ASSAY_PROBE_IN, test->query);
+
+    add_key(planner, view, assay_query_output(test->query, 0)->expr, test->args[0]);
     return view->probe;
+}
+
+static View *add_aggregates(Planner *planner, const AssayQuery *query) {
+    g_autoptr(GPtrArray) parts = g_ptr_array_new();
+    g_autoptr(GPtrArray) filters = g_ptr_array_new();
+    g_autoptr(GPtrArray) theirs = g_ptr_array_new();
+    g_autoptr(GPtrArray) ours = g_ptr_array_new();
+    g_autoptr(GPtrArray) none = g_ptr_array_new();
+
+    assay_expr_split_and(query->where, parts);
+    for (guint p = 0; p < parts->len; p++) {
+        AssayExpr *part = parts->pdata[p];
+        size_t side = 0;
+        if (assay_expr_only_source(part) != query->from && assay_expr_find_key_side(part, query->from, &side)) {
+            g_ptr_array_add(theirs, part->args[side]);
+            g_ptr_array_add(ours, part->args[1 - side]);
+        } else {
+            g_ptr_array_add(filters, part);
+        }
+    }
+
+    View *view =
+        add_view(planner, ASSAY_PROBE_AGGREGATE,
+                 assay_lowering_for_groups(planner->lowering.query, query->from, filters, theirs, false), none);
+    for (guint k = 0; k < theirs->len; k++)
+        add_key(planner, view, theirs->pdata[k], ours->pdata[k]);
+    return view;
+}
+
+/* Without a match there is no group, and so nothing to count. */
+static const AssayNode *read_aggregate(const Planner *planner, const AssayExpr *call) {
+    AssayProgram *program = planner->lowering.table->program;
+    AssayLowering *groups = &planner->aggregated->lowering;
+    const AssayNode *args[] = {read_match(planner, planner->aggregated, groups->look_up(groups, call)),
+                               assay_program_constant(program, (AssayValue){ASSAY_TYPE_INTEGER})};
+
+    return call->op == ASSAY_OP_COUNT ? assay_program_call(program, ASSAY_OP_COALESCE, call->type, args, 2, NULL)
+                                      : args[0];
+}
+
+static const AssayProbe *add_value(Planner *planner, AssayQuery *query) {
+    const AssayExpr *output = assay_query_output(query, 0)->expr;
+
+    if (assay_query_is_view(query, ASSAY_ROWS_COUNTED)) {
+        View *view = add_query(planner, ASSAY_PROBE_VALUE, query);
+        view->probe->value = read_match(planner, view, assay_lowering_add(&view->lowering, output));
+        assay_table_run_use(planner->lowering.table, view->probe->value);
+        return view->probe;
+    }
+
+    View *const outer = planner->aggregated;
+    planner->aggregated = query->is_grouped ? add_aggregates(planner, query) : NULL;
+    AssayProbe *probe = planner->aggregated ? planner->aggregated->probe
+                                            : add_probe(planner, ASSAY_PROBE_VALUE, query->from, query->where, NULL);
+    probe->value = add_node(planner, NULL, output);
+    planner->aggregated = outer;
+    return probe;
+}
+
+/* Once for each, since the nodes of its conditions are tied to its probe. */
+static const AssayNode *add_sub_select(Planner *planner, const AssayExpr *expr) {
+    const AssayNode *answer = g_hash_table_lookup(planner->answers, expr);
+    const AssayProbe *probe = NULL;
+
+    if (answer)
+        return answer;
+    if (expr->op == ASSAY_OP_EXISTS)
+        probe = add_probe(planner, ASSAY_PROBE_EXISTS, expr->query->from, expr->query->where, NULL);
+    else
+        probe = expr->op == ASSAY_OP_SUBQUERY ? add_value(planner, expr->query) : add_membership(planner, expr);
+    answer = add_slot(planner, expr->type, (AssaySlot){probe, SIZE_MAX});
+    g_hash_table_insert(planner->answers, (AssayExpr *)expr, (AssayNode *)answer);
+    return answer;
 }
 
 static const AssayNode *look_up(AssayLowering *lowering, const AssayExpr *expr) {
     Planner *planner = (Planner *)lowering;
-    View *view = g_hash_table_lookup(planner->views, expr->from);
+    View *view = g_hash_table_lookup(planner->by_source, expr->from);
 
-    if (view) {
-        const AssayNode *value = assay_lowering_add_column(&view->lowering, expr->from, expr->symbol);
-        return add_slot(planner, expr->type,
-                        (AssaySlot){view->probe, assay_query_run_read(lowering->query, view->probe->extract, value)});
-    }
-    if (!expr->query)
-        return NULL;
-
-    const AssayProbe *probe =
-        expr->op == ASSAY_OP_EXISTS
-            ? add_probe(planner, ASSAY_PROBE_EXISTS, expr->query->from, expr->query->where, NULL)->probe
-            : add_membership(planner, expr);
-    return add_slot(planner, ASSAY_TYPE_BOOLEAN, (AssaySlot){probe, SIZE_MAX});
+    if (view)
+        return read_match(planner, view, assay_lowering_add_column(&view->lowering, expr->from, expr->symbol));
+    if (expr->aggregation)
+        return read_aggregate(planner, expr);
+    return expr->query ? add_sub_select(planner, expr) : NULL;
 }
 
 /* What looks at the record alone goes first, so that few records are left to look up. */
@@ -168,10 +255,12 @@ static void add_filters(Planner *planner, AssayExpr *conditions) {
 
 AssayLookups *assay_lookups_plan(AssayQueryRun *query, const GArray *parts) {
     g_autoptr(GHashTable) nodes = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) views = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)free_view);
+    g_autoptr(GPtrArray) views = g_ptr_array_new_with_free_func((GDestroyNotify)free_view);
+    g_autoptr(GHashTable) by_source = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) to_come = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) answers = g_hash_table_new(NULL, NULL);
     AssayLookups *lookups = g_new(AssayLookups, 1);
-    Planner planner = {{query, query->step.rule->table, nodes, look_up}, lookups, views, to_come};
+    Planner planner = {{query, query->step.rule->table, nodes, look_up}, lookups, views, by_source, to_come, answers};
 
     *lookups =
         (AssayLookups){g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new_with_free_func((GDestroyNotify)free_probe),
@@ -185,8 +274,7 @@ AssayLookups *assay_lookups_plan(AssayQueryRun *query, const GArray *parts) {
         if (part.joined)
             g_ptr_array_add(lookups->joins,
                             add_probe(&planner, part.keeps_unmatched ? ASSAY_PROBE_LEFT_JOIN : ASSAY_PROBE_JOIN,
-                                      part.joined, part.condition, part.where)
-                                ->probe);
+                                      part.joined, part.condition, part.where));
         else
             add_filters(&planner, part.condition);
     }

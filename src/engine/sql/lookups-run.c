@@ -9,6 +9,7 @@ typedef struct {
     AssayEval eval;
     AssayQueryRun *query;
     uint32_t (*matches)[ASSAY_BATCH_ROWS]; /* by probe and row: the match in hand (row-index.h) */
+    uint32_t *only;                        /* by row: the match that a value is to come from */
     AssayMask flagged;
     unsigned n_rounds;
     int64_t clock;
@@ -102,6 +103,44 @@ static AssayVector *test_membership(Search *search, const AssayProbe *probe, con
     return answer;
 }
 
+/* Every row goes on, to be sure that it has no second match. */
+static bool take_only_match(Search *search, const AssayProbe *probe, AssayMask *rows) {
+    ASSAY_FOR_EACH_ROW (row, rows) {
+        if (search->only[row]) {
+            search->eval.fault = ASSAY_FAULT_MANY_ROWS;
+            search->eval.fault_row = row;
+            return false;
+        }
+        search->only[row] = search->matches[probe->id][row];
+    }
+    *rows = (AssayMask){0};
+    return true;
+}
+
+static AssayVector *find_value(Search *search, const AssayProbe *probe, AssayType type, const AssayMask *needed) {
+    uint32_t *const outer = search->only;
+    uint32_t only[ASSAY_BATCH_ROWS] = {0};
+    AssayMask matched;
+
+    search->only = only;
+    const bool is_found = try_matches(search, probe, *needed, take_only_match, &matched);
+    search->only = outer;
+    memcpy(search->matches[probe->id], only, sizeof only);
+
+    const AssayMask *rows = probe->kind == ASSAY_PROBE_AGGREGATE ? needed : &matched;
+    const AssayVector *values = is_found ? assay_eval_exactly(&search->eval, probe->value, rows) : NULL;
+    AssayVectorBuilder builder;
+    if (!values)
+        return NULL;
+    assay_vector_builder_init(&builder, search->eval.arena, type, search->eval.frame->n_rows);
+    ASSAY_FOR_EACH_ROW (row, rows) {
+        AssayValue value;
+        assay_vector_get(values, row, &value);
+        assay_vector_builder_set(&builder, row, &value);
+    }
+    return assay_vector_builder_finish(&builder);
+}
+
 static AssayVector *fill_slot(AssayEval *eval, const AssayNode *node, const AssayMask *needed) {
     Search *search = (Search *)eval;
     const AssaySlot slot = g_array_index(search->query->lookups->slots, AssaySlot, node->field);
@@ -109,6 +148,8 @@ static AssayVector *fill_slot(AssayEval *eval, const AssayNode *node, const Assa
     const uint32_t *matches = search->matches[slot.probe->id];
     AssayVectorBuilder builder;
 
+    if (slot.column == SIZE_MAX && slot.probe->value)
+        return find_value(search, slot.probe, node->type, needed);
     if (slot.column == SIZE_MAX)
         return (slot.probe->kind == ASSAY_PROBE_IN ? test_membership : test_existence)(search, slot.probe, needed);
     assay_vector_builder_init(&builder, eval->arena, node->type, eval->frame->n_rows);

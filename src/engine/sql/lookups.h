@@ -3,7 +3,14 @@
 
 #include "engine/sql/query-run.h"
 
-typedef enum { ASSAY_PROBE_JOIN, ASSAY_PROBE_LEFT_JOIN, ASSAY_PROBE_EXISTS, ASSAY_PROBE_IN } AssayProbeKind;
+typedef enum {
+    ASSAY_PROBE_JOIN,
+    ASSAY_PROBE_LEFT_JOIN,
+    ASSAY_PROBE_EXISTS,
+    ASSAY_PROBE_IN,
+    ASSAY_PROBE_VALUE,     /* of the only match */
+    ASSAY_PROBE_AGGREGATE, /* the same, but it has a value without a match too */
+} AssayProbeKind;
 
 /* Finds rows of an extract for each record. Nodes are in the program of the rule's table. */
 typedef struct {
@@ -14,10 +21,11 @@ typedef struct {
     GPtrArray *keys;       /* these nodes */
     GPtrArray *conditions; /* that a match must meet as well */
     GPtrArray *filters;    /* that follow a join */
+    const AssayNode *value;
     const AssayRowIndex *index;
 } AssayProbe;
 
-/* What a slot node stands for: a column of a probe's match, or the answer of EXISTS or IN. */
+/* What a slot node stands for: a column of a probe's match, or the answer of a sub-select. */
 typedef struct {
     const AssayProbe *probe;
     size_t column; /* SIZE_MAX for the answer */

@@ -4,6 +4,7 @@ library_sources += files(
   'extract.c',
   'general-plan.c',
   'general-run.c',
+  'group.c',
   'lookups-plan.c',
   'lookups-run.c',
   'query-binding.c',
@@ -21,6 +22,8 @@ library_sources += files(
   'sqlite-series.c',
   'sqlite-tables.c',
   'sqlite-values.c',
+  'summary-plan.c',
+  'summary.c',
   'twins.c',
 )
 

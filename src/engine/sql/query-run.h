@@ -4,8 +4,9 @@
 #include "engine/run-private.h"
 #include "engine/shown-fields.h"
 #include "engine/sql/budget.h"
-#include "engine/sql/extract.h"
 #include "engine/sql/query-binding.h"
+#include "engine/sql/summary.h"
+#include "lang/sql/query-shape.h"
 
 typedef struct AssayLookups AssayLookups;
 typedef struct AssayGeneralQuery AssayGeneralQuery;
@@ -26,6 +27,7 @@ typedef struct {
 
     GPtrArray *tables; /* that it reads */
     GArray *inputs;    /* AssayExtractColumn */
+    AssayFirstFault summary_fault;
     AssayBudget budget;
     AssayLookups *lookups; /* one of these two */
     AssayGeneralQuery *general;
@@ -43,19 +45,24 @@ bool assay_query_run_keep(AssayQueryRun *query, AssayRecord record, const AssayV
 /* query-tables.c. A field as SQL sees it in the table's profile. */
 const AssayNode *assay_sql_cell(const AssayTableRun *table, size_t place, AssayType type);
 
-/* Computes expressions of a statement for the records of one of its tables. */
+/* Computes expressions of a statement for the records of one of its tables, or for the rows of a summary. */
 typedef struct AssayLowering AssayLowering;
+typedef struct AssaySummarised AssaySummarised;
 
 struct AssayLowering {
     AssayQueryRun *query;
     AssayTableRun *table;
     GHashTable *nodes; /* by expression */
 
-    /* For what comes from other tables; it gives NULL for the rest. May be NULL. */
+    /* For what is not the table's own; it gives NULL for the rest. May be NULL. */
     const AssayNode *(*look_up)(AssayLowering *lowering, const AssayExpr *expr);
+
+    AssayTableRun *origin; /* the project's table that the rows come from */
+    AssaySummarised *summarised;
 };
 
-AssayLowering assay_lowering_for(AssayQueryRun *query, const AssayFrom *table);
+/* For the base of a view (query-shape.h). `filters` gets the view's conditions. */
+AssayLowering assay_lowering_for(AssayQueryRun *query, const AssayFrom *view, AssayRowUse use, GPtrArray *filters);
 void assay_lowering_clear(AssayLowering *lowering);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AssayLowering, assay_lowering_clear)
@@ -67,3 +74,9 @@ const AssayNode *assay_lowering_add_column(AssayLowering *lowering, const AssayF
 /* These note what the rule depends on. The lists hold expressions; `twin_key` may be NULL. */
 AssayExtract *assay_lowering_extract(AssayLowering *lowering, const GPtrArray *filters, const GPtrArray *twin_key);
 size_t assay_query_run_read(AssayQueryRun *query, AssayExtract *extract, const AssayNode *node);
+
+/* summary-plan.c. For the groups of a view by some expressions, after some conditions. */
+AssayLowering assay_lowering_for_groups(AssayQueryRun *query, const AssayFrom *view, const GPtrArray *conditions,
+                                        const GPtrArray *key, bool keeps_rows);
+AssayLowering assay_lowering_for_summary(AssayQueryRun *query, const AssayQuery *summary);
+void assay_summarised_free(AssaySummarised *summarised);

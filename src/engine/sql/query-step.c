@@ -58,7 +58,7 @@ static char *why_no_answer(const AssayQueryRun *query) {
     for (guint i = 0; !reason && i < query->inputs->len; i++)
         reason = assay_extract_explain_fault(g_array_index(query->inputs, AssayExtractColumn, i).extract,
                                              g_array_index(query->inputs, AssayExtractColumn, i).column);
-    return reason;
+    return reason ? reason : assay_table_run_explain_fault(query->run->no_table, atomic_load(&query->summary_fault));
 }
 
 static void conclude(AssayStep *step, const AssayProgress *progress) {
@@ -127,6 +127,7 @@ AssayQueryRun *assay_query_run_new(AssayRun *run, AssayRuleRun *rule, AssayQuery
     AssayQueryRun *query = (AssayQueryRun *)assay_step_new(&klass, sizeof(AssayQueryRun), rule->table, rule);
 
     query->run = run;
+    atomic_init(&query->summary_fault, ASSAY_NO_FAULT);
     query->binding = *binding;
     *binding = (AssayQueryBinding){0};
     query->answer = assay_rows_new(run->n_workers);

@@ -2,12 +2,19 @@
 #include "base/error.h"
 #include "engine/sql/query-run.h"
 
-AssayLowering assay_lowering_for(AssayQueryRun *query, const AssayFrom *table) {
-    return (AssayLowering){query, query->run->tables->pdata[table->table], g_hash_table_new(NULL, NULL), NULL};
+AssayLowering assay_lowering_for(AssayQueryRun *query, const AssayFrom *view, AssayRowUse use, GPtrArray *filters) {
+    const AssayFrom *base = assay_view_base(view, use, filters);
+
+    if (base->query)
+        return assay_lowering_for_summary(query, base->query);
+
+    AssayTableRun *table = query->run->tables->pdata[base->table];
+    return (AssayLowering){query, table, g_hash_table_new(NULL, NULL), .origin = table};
 }
 
 void assay_lowering_clear(AssayLowering *lowering) {
     g_hash_table_unref(lowering->nodes);
+    g_clear_pointer(&lowering->summarised, assay_summarised_free);
 }
 
 const AssayNode *assay_sql_cell(const AssayTableRun *table, size_t place, AssayType type) {

@@ -92,18 +92,34 @@ uint32_t assay_row_index_next(const AssayRowIndex *index, uint32_t row) {
     return index->next[row - 1];
 }
 
-uint32_t *assay_row_index_group(const AssayRowIndex *index) {
-    g_autofree uint32_t *firsts = g_new(uint32_t, index->n_rows);
-    g_autofree uint32_t *starts = g_new0(uint32_t, index->n_rows + 1); /* by a key's first row */
-    uint32_t *grouped = g_new0(uint32_t, index->n_rows + 1);
+uint32_t *assay_row_index_list_firsts(const AssayRowIndex *index) {
+    uint32_t *firsts = g_new0(uint32_t, index->n_rows);
 
     for (size_t r = 0; r < index->n_rows; r++) {
-        firsts[r] = *find_slot(index, index->keys[r]);
-        starts[firsts[r]]++;
+        firsts[r] = firsts[r] ? firsts[r] : (uint32_t)r + 1;
+        if (index->next[r])
+            firsts[index->next[r] - 1] = firsts[r];
     }
+    return firsts;
+}
+
+AssayGroups assay_row_index_group(const AssayRowIndex *index) {
+    g_autofree uint32_t *group_of = assay_row_index_list_firsts(index);
+    AssayGroups groups = {g_new0(uint32_t, index->n_rows + 1), g_new0(uint32_t, index->n_rows + 2), 0};
+
+    /* Counted two places on, the starts are right once the rows are dealt out one place on. */
+    for (size_t r = 0; r < index->n_rows; r++) {
+        group_of[r] = group_of[r] == r + 1 ? (uint32_t)groups.n_groups++ : group_of[group_of[r] - 1];
+        groups.starts[group_of[r] + 2]++;
+    }
+    for (size_t g = 2; g < groups.n_groups + 2; g++)
+        groups.starts[g] += groups.starts[g - 1];
     for (size_t r = 0; r < index->n_rows; r++)
-        starts[r + 1] += starts[r];
-    for (size_t r = 0; r < index->n_rows; r++)
-        grouped[starts[firsts[r] - 1]++] = (uint32_t)r + 1;
-    return grouped;
+        groups.rows[groups.starts[group_of[r] + 1]++] = (uint32_t)r + 1;
+    return groups;
+}
+
+void assay_groups_clear(AssayGroups *groups) {
+    g_clear_pointer(&groups->rows, g_free);
+    g_clear_pointer(&groups->starts, g_free);
 }

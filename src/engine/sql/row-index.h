@@ -15,8 +15,20 @@ bool assay_row_index_is_on(const AssayRowIndex *index, const size_t *columns, si
 uint32_t assay_row_index_find(const AssayRowIndex *index, const AssayDigest *parts);
 uint32_t assay_row_index_next(const AssayRowIndex *index, uint32_t row);
 
-/* All rows, those of one key together, and then a 0. */
-uint32_t *assay_row_index_group(const AssayRowIndex *index);
+/* For each row, the first with the same key. */
+uint32_t *assay_row_index_list_firsts(const AssayRowIndex *index);
+
+/* Keys come in the order of their first rows. */
+typedef struct {
+    uint32_t *rows;   /* all of them, those of one key together, and then a 0 */
+    uint32_t *starts; /* each group's place in that list, and then the number of rows */
+    size_t n_groups;
+} AssayGroups;
+
+AssayGroups assay_row_index_group(const AssayRowIndex *index);
+void assay_groups_clear(AssayGroups *groups);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AssayGroups, assay_groups_clear)
 
 /* As a vector of the value has it. */
 AssayDigest assay_digest_of_value(const AssayValue *value);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/vector.h"
+#include "lang/sql/query.h"
 #include "read/source.h"
 
 typedef enum { ASSAY_DATUM_NULL, ASSAY_DATUM_UNITS, ASSAY_DATUM_WIDE, ASSAY_DATUM_TEXT } AssayDatumForm;
@@ -33,6 +34,27 @@ static inline void assay_datum_get(const AssayDatum *datum, AssayType type, Assa
         value->boolean = datum->units != 0;
     else
         value->time = datum->units;
+}
+
+static inline AssayValue assay_datum_value(const AssayDatum *datum, AssayType type) {
+    AssayValue value;
+
+    assay_datum_get(datum, type, &value);
+    return value;
+}
+
+static inline int assay_datum_compare(const AssayDatum *a, const AssayDatum *b, AssayType type,
+                                      const AssaySortKey *key) {
+    const int direction = key->descends ? -1 : 1;
+
+    if (a->form == ASSAY_DATUM_NULL || b->form == ASSAY_DATUM_NULL)
+        return ((a->form == ASSAY_DATUM_NULL) - (b->form == ASSAY_DATUM_NULL)) * (key->nulls_first ? -1 : 1);
+    if (a->form == ASSAY_DATUM_UNITS && b->form == ASSAY_DATUM_UNITS && a->scale == b->scale)
+        return ((a->units > b->units) - (a->units < b->units)) * direction;
+
+    const AssayValue left = assay_datum_value(a, type);
+    const AssayValue right = assay_datum_value(b, type);
+    return assay_value_compare(&left, &right) * direction;
 }
 
 typedef struct AssayRowList AssayRowList;

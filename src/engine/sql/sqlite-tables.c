@@ -11,8 +11,8 @@ typedef struct {
     const AssayRows *rows;
     size_t row; /* from 1; 0 at the end */
 
-    uint32_t *grouped; /* NULL unless the rows come in groups */
-    size_t place;      /* in that list */
+    AssayGroups groups; /* zeroed unless the rows come in groups */
+    size_t place;       /* in their list */
 
     const char *plan; /* for each part of the key: its column, then = or, if null is to match null, ~ */
     const AssayRowIndex *index;
@@ -82,7 +82,7 @@ static int open_cursor(sqlite3_vtab *base, sqlite3_vtab_cursor **made) {
 }
 
 static int close_cursor(sqlite3_vtab_cursor *cursor) {
-    g_free(((Cursor *)cursor)->grouped);
+    assay_groups_clear(&((Cursor *)cursor)->groups);
     g_free(cursor);
     return SQLITE_OK;
 }
@@ -104,12 +104,13 @@ static int search(sqlite3_vtab_cursor *base, int n_grouping, const char *plan, i
 
     if (plan != cursor->plan)
         follow_plan(cursor, plan, n_parts + n_grouping);
-    g_free(cursor->grouped);
-    cursor->grouped = n_grouping > 0 ? assay_row_index_group(cursor->index) : NULL;
-    cursor->place = 0;
-    cursor->row = cursor->grouped ? cursor->grouped[0] : 0;
-    if (cursor->grouped)
+    assay_groups_clear(&cursor->groups);
+    cursor->place = cursor->row = 0;
+    if (n_grouping > 0) {
+        cursor->groups = assay_row_index_group(cursor->index);
+        cursor->row = cursor->groups.rows[0];
         return SQLITE_OK;
+    }
     for (int p = 0; p < n_parts; p++) {
         AssayValue value;
         assay_sqlite_get(given[p], assay_rows_type(cursor->rows, cursor->columns[p]), &value);
@@ -124,7 +125,7 @@ static int search(sqlite3_vtab_cursor *base, int n_grouping, const char *plan, i
 /* The rows of a group lie far apart, and each takes three fetches: its address, its values and their texts. */
 static uint32_t next_in_groups(Cursor *cursor) {
     const AssayDatum *const *rows = cursor->rows->rows;
-    const uint32_t *ahead = &cursor->grouped[++cursor->place];
+    const uint32_t *ahead = &cursor->groups.rows[++cursor->place];
     const guint width = cursor->rows->types->len;
 
     if (cursor->place + 3 * PREFETCH_STEP < cursor->rows->n_rows) {
@@ -142,7 +143,7 @@ static uint32_t next_in_groups(Cursor *cursor) {
 static int advance(sqlite3_vtab_cursor *base) {
     Cursor *cursor = (Cursor *)base;
 
-    if (cursor->grouped)
+    if (cursor->groups.rows)
         cursor->row = next_in_groups(cursor);
     else if (cursor->index)
         cursor->row = assay_row_index_next(cursor->index, (uint32_t)cursor->row);

@@ -104,7 +104,7 @@ static void print_from(AssayPrinter *printer, const AssayFrom *from) {
     static const char *const joins[] = {"", " LEFT", " RIGHT", " FULL"};
 
     if (!from->left) {
-        (from->query ? print_rows_of_query : printer->dialect->source)(printer, from);
+        (from->query && !from->query->is_extracted ? print_rows_of_query : printer->dialect->source)(printer, from);
         return;
     }
     print_from(printer, from->left);
@@ -243,7 +243,7 @@ static void print_ctes(AssayPrinter *printer, const AssayQuery *query) {
 
     for (guint c = 0; c < query->ctes->len; c++) {
         const AssayCte *cte = query->ctes->pdata[c];
-        if (!cte->query->is_used)
+        if (!cte->query->is_used || cte->query->is_extracted)
             continue;
         assay_print(printer, "%sw%zu AS (", before, cte->id);
         print_whole(printer, cte->query, !cte->is_recursive);

@@ -16,7 +16,7 @@ typedef struct {
     /* An aggregate or window function up to its closing bracket. */
     void (*aggregate)(AssayPrinter *printer, const AssayExpr *call);
 
-    /* A table or a function that gives rows, with its alias. */
+    /* A table, an extracted query or a function that gives rows, with its alias. */
     void (*source)(AssayPrinter *printer, const AssayFrom *from);
 
     const char *only_value;    /* of the column c0 of a SELECT that must not give several rows */

@@ -57,37 +57,21 @@ static void keep_only_twins(const AssayQuery *query, GPtrArray *key) {
         table->twin_key = key;
 }
 
-static bool are_equal(const GPtrArray *a, const GPtrArray *b) {
-    for (guint i = 0; a->len == b->len && i < a->len; i++) {
-        if (!assay_expr_equal(a->pdata[i], b->pdata[i]))
-            return false;
-    }
-    return a->len == b->len;
-}
-
 static void filter_windows(const AssayFrom *source, const AssayExpr *condition) {
     const AssayQuery *query = source->query;
+    GPtrArray *partition = assay_query_partition(query);
 
-    if (query->windows->len == 0 || query->is_grouped || assay_query_is_cut(query) ||
-        (source->cte && source->cte->n_references > 1) || !needs_twins(condition, source))
-        return;
-
-    GPtrArray *partition = ((const AssayExpr *)query->windows->pdata[0])->aggregation->partition;
-    for (guint w = 1; w < query->windows->len; w++) {
-        if (!are_equal(((const AssayExpr *)query->windows->pdata[w])->aggregation->partition, partition))
-            return;
-    }
-    keep_only_twins(query, partition);
+    if (partition && !query->is_grouped && !assay_query_is_cut(query) &&
+        !(source->cte && source->cte->n_references > 1) && needs_twins(condition, source))
+        keep_only_twins(query, partition);
 }
 
 static void compute_on_reading(AssayStatement *statement, AssayFrom *table, AssayExpr **operand) {
-    AssayFromColumn *column = ASSAY_ARENA_NEW(&statement->arena, AssayFromColumn, 1);
+    const AssayFromColumn column = {"", (*operand)->wanted, .is_used = true,
+                                    .computed = assay_statement_keep(statement, *operand)};
 
-    *column = (AssayFromColumn){"", (*operand)->wanted, .is_used = true,
-                                .computed = assay_statement_keep(statement, *operand)};
-    g_ptr_array_add(table->columns, column);
-    *operand = assay_from_field(table, table->columns->len - 1, column->computed->span);
-    (*operand)->type = (*operand)->wanted = column->type;
+    *operand = assay_from_field(table, assay_statement_column(statement, table, column), column.computed->span);
+    (*operand)->type = (*operand)->wanted = column.type;
 }
 
 /* The condition sees the rows of both trees, and drops those of the ones that are `filtered`. */
@@ -113,7 +97,7 @@ static void push(AssayStatement *statement, AssayExpr *conditions, Place place) 
         AssayFrom *source = assay_expr_only_source(condition);
         if (lies_in(&place, source, true) && source->query)
             filter_windows(source, condition);
-        else if (lies_in(&place, source, true) && source->kind == ASSAY_FROM_TABLE)
+        if (lies_in(&place, source, true) && assay_from_is_extracted(source))
             g_ptr_array_add(source->filters, condition);
 
         for (size_t i = 0;

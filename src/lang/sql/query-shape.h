@@ -1,10 +1,27 @@
-/* The shape of most rules: the records of one table that are left after filters and lookups in others.
- * Such a rule can be answered batch by batch, while that table is read. */
+/* The shapes of SELECT that the vector engine computes itself.
+ *
+ * A view is some of the rows of one table and values made from each, or the same of a summary. A summary is the
+ * groups, or the rows with their windows, of a view. Where rows are counted, DISTINCT makes a summary too; elsewhere
+ * it does not matter.
+ *
+ * Most rules are the records of one table that are left after filters and lookups in views. Such a rule can be
+ * answered batch by batch, while that table is read. */
 #pragma once
 
 #include "lang/sql/query.h"
 
-/* A filter, or a join with a view: some of the records of one table, and values made from each. */
+typedef enum { ASSAY_ROWS_SOUGHT, ASSAY_ROWS_COUNTED } AssayRowUse;
+
+bool assay_query_is_view(const AssayQuery *query, AssayRowUse use);
+
+static inline bool assay_query_is_summary(const AssayQuery *view, AssayRowUse use) {
+    return view->is_grouped || view->windows->len > 0 || (view->is_distinct && use == ASSAY_ROWS_COUNTED);
+}
+
+/* The table or summary under a view. `filters` gets the conditions on the way there, innermost first. */
+const AssayFrom *assay_view_base(const AssayFrom *view, AssayRowUse use, GPtrArray *filters);
+
+/* A filter, or a join with a view. */
 typedef struct {
     AssayFrom *joined;    /* NULL for a filter */
     AssayExpr *condition; /* may be NULL */
@@ -13,8 +30,9 @@ typedef struct {
 } AssayShapePart;
 
 /* Lists the parts, in order, of a statement whose used parts are marked and whose output `record` gives records
- * of a table. NULL if it has another shape. Its sub-selects are EXISTS and IN over views. */
+ * of a table. NULL if it has another shape. Each of its sub-selects is a view, or filters one by the record in hand;
+ * one that gives a value may also aggregate the rows of a view that equal the record in some way. */
 GArray *assay_statement_lookup_shape(const AssayStatement *statement, size_t record);
 
-/* The table under a view. Unless it is NULL, `filters` gets the conditions on the way there, innermost first. */
-const AssayFrom *assay_view_table(const AssayFrom *view, GPtrArray *filters);
+/* Which side of an equality is made from this source alone, while the other has nothing of it and no SELECT. */
+bool assay_expr_find_key_side(const AssayExpr *condition, const AssayFrom *source, size_t *side);

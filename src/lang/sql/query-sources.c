@@ -5,13 +5,6 @@
 
 #define DATASET_PREFIX "dataset_"
 
-static void add_column(AssayQueryChecker *checker, AssayFrom *from, AssayFromColumn column) {
-    AssayFromColumn *added = ASSAY_ARENA_NEW(&checker->statement->arena, AssayFromColumn, 1);
-
-    *added = column;
-    g_ptr_array_add(from->columns, added);
-}
-
 static bool rename_columns(const AssayQueryChecker *checker, const AssayFrom *from, const GPtrArray *names) {
     if (names->len > from->columns->len)
         return ASSAY_PROBLEM(checker->checker.problem, from->span,
@@ -29,9 +22,10 @@ static void take_outputs(AssayQueryChecker *checker, AssayFrom *from) {
 
     for (size_t c = 0; c < from->query->outputs->len; c++) {
         const AssaySelected *output = assay_query_output(from->query, c);
-        add_column(checker, from,
-                   (AssayFromColumn){output->name, assay_query_type(from->query, c),
-                                     assay_query_integer_kind(checked, c), .named_after = output->named_after});
+        assay_statement_column(checker->statement, from,
+                               (AssayFromColumn){output->name, assay_query_type(from->query, c),
+                                                 assay_query_integer_kind(checked, c),
+                                                 .named_after = output->named_after});
     }
     checker->n_columns += from->columns->len;
 }
@@ -113,10 +107,11 @@ static bool check_table(AssayQueryChecker *checker, AssayFrom *from) {
         return false;
 
     const AssaySqlTable *table = &checker->catalog->tables[from->table];
-    add_column(checker, from, (AssayFromColumn){ASSAY_RECORD_COLUMN, ASSAY_TYPE_INTEGER});
+    assay_statement_column(checker->statement, from, (AssayFromColumn){ASSAY_RECORD_COLUMN, ASSAY_TYPE_INTEGER});
     for (const AssaySymbol *field = table->fields; field < table->fields + table->n_fields; field++)
-        add_column(checker, from,
-                   (AssayFromColumn){field->name, field->type, ASSAY_INTEGER_NUMERIC, .named_after = field});
+        assay_statement_column(
+            checker->statement, from,
+            (AssayFromColumn){field->name, field->type, ASSAY_INTEGER_NUMERIC, .named_after = field});
     return true;
 }
 
@@ -142,9 +137,10 @@ static bool check_function(AssayQueryChecker *checker, AssayFrom *from) {
     if (!assay_check(&checker->checker, from->call) ||
         (from->call->op == ASSAY_OP_GENERATE_SERIES && !check_series(&checker->checker, from->call)))
         return false;
-    add_column(checker, from, (AssayFromColumn){from->name, from->call->type, from->call->integer_kind});
+    assay_statement_column(checker->statement, from,
+                           (AssayFromColumn){from->name, from->call->type, from->call->integer_kind});
     if (from->has_ordinality)
-        add_column(checker, from, (AssayFromColumn){"ordinality", ASSAY_TYPE_INTEGER});
+        assay_statement_column(checker->statement, from, (AssayFromColumn){"ordinality", ASSAY_TYPE_INTEGER});
     return true;
 }
 

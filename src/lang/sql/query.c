@@ -58,6 +58,14 @@ AssayFrom *assay_statement_from(AssayStatement *statement, AssayFromKind kind, A
     return from;
 }
 
+size_t assay_statement_column(AssayStatement *statement, AssayFrom *from, AssayFromColumn column) {
+    AssayFromColumn *added = ASSAY_ARENA_NEW(&statement->arena, AssayFromColumn, 1);
+
+    *added = column;
+    g_ptr_array_add(from->columns, added);
+    return from->columns->len - 1;
+}
+
 AssaySelected *assay_statement_select(AssayStatement *statement, AssayQuery *query, const char *name, AssayExpr *expr) {
     AssaySelected *selected = ASSAY_ARENA_NEW(&statement->arena, AssaySelected, 1);
 
@@ -85,6 +93,26 @@ void assay_query_collect(const AssayQuery *query, size_t output, GPtrArray *expr
     }
     for (guint r = 0; r < query->rows->len; r++)
         g_ptr_array_add(exprs, ((const GPtrArray *)query->rows->pdata[r])->pdata[output]);
+}
+
+static bool are_equal(const GPtrArray *a, const GPtrArray *b) {
+    for (guint i = 0; a->len == b->len && i < a->len; i++) {
+        if (!assay_expr_equal(a->pdata[i], b->pdata[i]))
+            return false;
+    }
+    return a->len == b->len;
+}
+
+GPtrArray *assay_query_partition(const AssayQuery *query) {
+    GPtrArray *partition = NULL;
+
+    for (guint w = 0; w < query->windows->len; w++) {
+        GPtrArray *own = ((const AssayExpr *)query->windows->pdata[w])->aggregation->partition;
+        if (partition && !are_equal(own, partition))
+            return NULL;
+        partition = own;
+    }
+    return partition;
 }
 
 AssayIntegerKind assay_query_integer_kind(const AssayQuery *query, size_t output) {

@@ -111,7 +111,7 @@ struct AssayFrom {
     GPtrArray *columns; /* of AssayFromColumn */
     GPtrArray *merged;  /* an expression for each name of USING */
 
-    /* Set by assay_statement_push_down(), for tables. */
+    /* Set by assay_statement_push_down(), for tables and extracted queries. */
     GPtrArray *filters;  /* no row matters unless all of these are true */
     GPtrArray *twin_key; /* no row matters unless another has the same; NULL if all may */
 };
@@ -149,6 +149,8 @@ struct AssayQuery {
     GPtrArray *windows;      /* its calls with OVER */
     GPtrArray *correlations; /* the fields in it that belong to queries around it */
     bool is_used;
+
+    bool is_extracted; /* set by assay_statement_find_views() */
 };
 
 typedef struct {
@@ -188,6 +190,10 @@ bool assay_query_needs_rows_of(const AssayQuery *query, size_t table);
 /* The place of the field that an output is, unchanged, of the very record that another output numbers. */
 bool assay_query_gives_own_field(const AssayQuery *query, size_t output, size_t record, size_t *place);
 
+/* query-views.c. Marks the views (query-shape.h), which a database can then be given as tables. A summary that is
+ * sorted, cut or not in a FROM clause becomes a SELECT from such a view. Call it once, after marking. */
+void assay_statement_find_views(AssayStatement *statement);
+
 /* query-pushdown.c. Finds what can be done to each table alone, before any join. Call it once, after marking. */
 void assay_statement_push_down(AssayStatement *statement);
 
@@ -208,6 +214,7 @@ AssayExpr *assay_statement_keep(AssayStatement *statement, AssayExpr *expr);
 const char *assay_statement_string(AssayStatement *statement, const char *string);
 AssayQuery *assay_statement_query(AssayStatement *statement, AssayQueryKind kind, AssaySpan span);
 AssayFrom *assay_statement_from(AssayStatement *statement, AssayFromKind kind, AssaySpan span);
+size_t assay_statement_column(AssayStatement *statement, AssayFrom *from, AssayFromColumn column);
 AssaySelected *assay_statement_select(AssayStatement *statement, AssayQuery *query, const char *name, AssayExpr *expr);
 
 /* A field that is resolved already. */
@@ -216,6 +223,10 @@ AssayExpr *assay_from_field(AssayFrom *from, size_t column, AssaySpan span);
 /* The name by which fields are qualified. */
 static inline const char *assay_from_label(const AssayFrom *from) {
     return from->alias ? from->alias : from->name;
+}
+
+static inline bool assay_from_is_extracted(const AssayFrom *from) {
+    return from->query ? from->query->is_extracted : from->kind == ASSAY_FROM_TABLE;
 }
 
 static inline AssayFromColumn *assay_from_column(const AssayFrom *from, size_t column) {
@@ -248,6 +259,9 @@ static inline bool assay_query_is_plain(const AssayQuery *query) {
 
 /* Appends the expression of each SELECT and each row of VALUES that feeds an output. */
 void assay_query_collect(const AssayQuery *query, size_t output, GPtrArray *exprs);
+
+/* What all of its windows are partitioned by; NULL if it has none, or they differ. */
+GPtrArray *assay_query_partition(const AssayQuery *query);
 
 /* The widest among those expressions. */
 AssayIntegerKind assay_query_integer_kind(const AssayQuery *query, size_t output);

@@ -1,4 +1,4 @@
-/* Generated queries of the usual shape find the same on the vector engine as on SQLite. */
+/* Generated queries find the same on the vector engine as on SQLite. */
 #include "support.h"
 
 enum { N_QUERIES = 250, N_RECORDS = 1100, N_REFERENCES = 25 };
@@ -14,30 +14,35 @@ typedef struct {
 } Generator;
 
 /* In a form, #N is a number, #T a text, #D a date, #B a condition, #S a source in scope, #O a comparison, #R a table
- * or a view of one, and #Z the newest source. #[ brings a new source into scope, and #] ends that. The first forms
- * of each list are leaves. */
-static const char *const numbers[] = {"CAST(#S.n AS numeric)",
-                                      "CAST(#S.x AS numeric(32, 16))",
-                                      "CAST(#S.s AS int)",
-                                      "#S.record_id % 7",
-                                      "2",
-                                      "0.5",
-                                      "(#N + #N)",
-                                      "(#N - #N)",
-                                      "(#N * 3)",
-                                      "(#N / 4)",
-                                      "abs(#N)",
-                                      "round(#N, 1)",
-                                      "length(#T)",
-                                      "coalesce(#N, #N)",
-                                      "CASE WHEN #B THEN #N ELSE #N END",
-                                      "extract(year FROM #D) - 2020",
-                                      "nullif(#N, #N)",
-                                      "position('a' IN #T)",
-                                      "CAST(#N AS numeric(3, 1))",
-                                      "CAST(trim(#T) AS numeric)",
-                                      "(#D - #D)",
-                                      "greatest(#N, #N)"};
+ * or a view of one, #Z the newest source, #A an aggregate, and #W a window with its partition #P and frame #F. #[
+ * brings a new source into scope, and #] ends that. The first forms of each list are leaves. */
+static const char *const numbers[] = {
+    "CAST(#S.n AS numeric)",
+    "CAST(#S.x AS numeric(32, 16))",
+    "CAST(#S.s AS int)",
+    "#S.record_id % 7",
+    "2",
+    "0.5",
+    "(#N + #N)",
+    "(#N - #N)",
+    "(#N * 3)",
+    "(#N / 4)",
+    "abs(#N)",
+    "round(#N, 1)",
+    "length(#T)",
+    "coalesce(#N, #N)",
+    "CASE WHEN #B THEN #N ELSE #N END",
+    "extract(year FROM #D) - 2020",
+    "nullif(#N, #N)",
+    "position('a' IN #T)",
+    "CAST(#N AS numeric(3, 1))",
+    "CAST(trim(#T) AS numeric)",
+    "(#D - #D)",
+    "greatest(#N, #N)",
+    "(SELECT #A FROM #R #[ WHERE #Z.k = s0.k AND #Z.s <> 'b'#])",
+    "(SELECT #A + length(s0.s) FROM #R #[ WHERE #Z.k = s0.k AND s0.c = #Z.c#])",
+    "(SELECT #A FROM #R #[#])",
+    "(SELECT coalesce(length(s), 7) + length(s0.k) FROM r #[ WHERE #Z.record_id = s0.record_id % 30#])"};
 static const char *const texts[] = {"#S.s",
                                     "#S.k",
                                     "#S.k",
@@ -85,19 +90,69 @@ static const char *const conditions[] = {"#S.k = #S.k",
                                          "EXISTS (SELECT 1 FROM #R #[ WHERE #Z.k = #S.k AND #B#])",
                                          "NOT EXISTS (SELECT 1 FROM #R #[ WHERE #Z.n = #N#])",
                                          "#T IN (SELECT k FROM #R AS q)",
+                                         "#T NOT IN (SELECT k FROM #R AS q GROUP BY k HAVING #A > 1)",
                                          "#T NOT IN (SELECT s FROM #R AS q WHERE n > 0)",
                                          "#N NOT IN (SELECT CAST(x AS numeric) FROM #R AS q WHERE x IS NOT NULL)"};
-static const char *const views[] = {"r", "r", "(SELECT * FROM r WHERE n > 1)", "(SELECT * FROM r WHERE k = 'none')",
-                                    "(SELECT * FROM t WHERE record_id < 20)"};
+static const char *const views[] = {
+    "r",
+    "r",
+    "(SELECT * FROM r WHERE n > 1)",
+    "(SELECT * FROM r WHERE k = 'none')",
+    "(SELECT * FROM t WHERE record_id < 20)",
+    "(SELECT min(record_id) AS record_id, count(*) AS n, #A AS x, max(s) AS s, k, min(d) AS d, c FROM r GROUP BY k, c)",
+    "(SELECT record_id, n, #W AS x, s, k, d, c FROM r)",
+    "(SELECT DISTINCT 3 AS record_id, n, 1.5 AS x, k AS s, k, CAST(NULL AS date) AS d, 'a' AS c FROM r)"};
+static const char *const aggregates[] = {"count(*)",
+                                         "count(s)",
+                                         "sum(CAST(x AS numeric))",
+                                         "avg(CAST(n AS numeric))",
+                                         "min(CAST(x AS numeric))",
+                                         "length(max(s))",
+                                         "count(DISTINCT s)",
+                                         "sum(DISTINCT CAST(x AS numeric))",
+                                         "count(*) FILTER (WHERE c = 'a')",
+                                         "max(length(s)) FILTER (WHERE c <> 'a')",
+                                         "median(CAST(x AS numeric))",
+                                         "round(stddev_samp(CAST(x AS numeric)), 6)",
+                                         "var_pop(CAST(n AS numeric))",
+                                         "position('b' IN string_agg(s, '' ORDER BY d DESC, record_id))",
+                                         "CASE WHEN bool_and(s <> 'a') THEN 2 ELSE 0 END"};
+static const char *const windows[] = {
+    "row_number() OVER (#P ORDER BY d DESC, record_id)",
+    "rank() OVER (#P ORDER BY s)",
+    "dense_rank() OVER (#P ORDER BY x DESC NULLS LAST, c)",
+    "ntile(7) OVER (#P ORDER BY record_id)",
+    "lag(length(s)) OVER (#P ORDER BY x, record_id)",
+    "lead(length(s), 2, 5) OVER (#P ORDER BY record_id DESC)",
+    "first_value(length(s)) OVER (#P ORDER BY d, record_id #F)",
+    "last_value(length(s)) OVER (#P ORDER BY d, record_id #F)",
+    "sum(CAST(x AS numeric)) OVER (#P ORDER BY s, record_id #F)",
+    "count(*) FILTER (WHERE c = 'a') OVER (#P ORDER BY record_id #F)",
+    "var_samp(CAST(n AS numeric)) OVER (#P ORDER BY record_id #F)",
+    "max(length(s)) OVER (#P ORDER BY d)",
+    "count(*) OVER (#P)",
+    "median(CAST(x AS numeric)) OVER (#P)",
+    "count(s) OVER (#P ORDER BY d GROUPS BETWEEN 1 PRECEDING AND 1 PRECEDING)",
+    "avg(CAST(n AS numeric)) OVER (#P ORDER BY s RANGE BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING)"};
+static const char *const partitions[] = {"", "PARTITION BY k", "PARTITION BY upper(k), c", "PARTITION BY n, x, s"};
+static const char *const frames[] = {"", "ROWS 2 PRECEDING", "ROWS BETWEEN 1 FOLLOWING AND 3 FOLLOWING",
+                                     "ROWS BETWEEN 3 PRECEDING AND 2 PRECEDING",
+                                     "ROWS BETWEEN 1 PRECEDING AND UNBOUNDED FOLLOWING"};
 static const char *const comparisons[] = {"=", "<>", "<", "<=", ">", ">="};
-static const char *const queries[] = {"t #[ WHERE #B",
-                                      "t #[ WHERE #B AND #B",
-                                      "t #[ JOIN #R #[ ON s0.k = s1.k WHERE #B",
-                                      "t #[ LEFT JOIN #R #[ ON s0.k = s1.k AND #B WHERE #B",
-                                      "t #[ LEFT JOIN #R #[ ON left(s0.s, 1) = s1.k WHERE s1.k IS NULL",
-                                      "t #[, #R #[ WHERE s0.n = s1.n AND #B",
-                                      "t #[ JOIN #R #[ ON #B LEFT JOIN #R #[ ON s2.n = s1.n AND s2.k = s0.k WHERE #B",
-                                      "(SELECT * FROM t WHERE n <> 2) #[ JOIN #R #[ USING (k) WHERE #B"};
+static const char *const queries[] = {
+    "t #[ WHERE #B",
+    "t #[ WHERE #B AND #B",
+    "t #[ JOIN #R #[ ON s0.k = s1.k WHERE #B",
+    "t #[ LEFT JOIN #R #[ ON s0.k = s1.k AND #B WHERE #B",
+    "t #[ LEFT JOIN #R #[ ON left(s0.s, 1) = s1.k WHERE s1.k IS NULL",
+    "t #[, #R #[ WHERE s0.n = s1.n AND #B",
+    "t #[ JOIN #R #[ ON #B LEFT JOIN #R #[ ON s2.n = s1.n AND s2.k = s0.k WHERE #B",
+    "(SELECT *, #W AS w FROM t WHERE k <> 'b') #[ WHERE w #O #N",
+    "(SELECT *, #W AS w FROM t) #[ WHERE w #O 1",
+    "(SELECT max(record_id) AS record_id, #A AS a FROM t GROUP BY n, k, c HAVING #A #O 2) #[ WHERE a #O 1",
+    "t #[ JOIN (SELECT k, n, #A AS a FROM t GROUP BY k, n ORDER BY 3, 2, 1 LIMIT 9) AS g USING (k, n) WHERE #B",
+    "t #[ WHERE (n, k) IN (SELECT n, k FROM #R AS p EXCEPT SELECT n, c FROM #R AS q)",
+    "(SELECT * FROM t WHERE n <> 2) #[ JOIN #R #[ USING (k) WHERE #B"};
 
 enum { N_LEAVES = 6 };
 
@@ -129,7 +184,19 @@ static void expand(Generator *generator, const char *form, int depth) {
             g_string_append(generator->sql, TEST_PICK(random, comparisons));
             break;
         case 'R':
-            g_string_append(generator->sql, TEST_PICK(random, views));
+            expand(generator, TEST_PICK(random, views), 0);
+            break;
+        case 'A':
+            g_string_append(generator->sql, TEST_PICK(random, aggregates));
+            break;
+        case 'W':
+            expand(generator, TEST_PICK(random, windows), 0);
+            break;
+        case 'P':
+            g_string_append(generator->sql, TEST_PICK(random, partitions));
+            break;
+        case 'F':
+            g_string_append(generator->sql, TEST_PICK(random, frames));
             break;
         case 'S':
             g_string_append_printf(generator->sql, "s%d", g_rand_int_range(random, 0, (int)generator->n_sources));
@@ -177,7 +244,7 @@ static char *records_of(const AssayResults *results, size_t place) {
 static void test_paths_agree(const void *profile) {
     g_autoptr(GRand) random = test_random();
     g_autoptr(GString) members = g_string_new(NULL);
-    unsigned n_telling = 0;
+    unsigned n_telling[2] = {0}; /* by whether they run in the one pass */
 
     g_string_printf(members,
                     "`profile`: `%s`, `tables`: [{`name`: `t`, `fields`: " FIELDS "}, {`name`: `r`, `fields`: " FIELDS
@@ -205,10 +272,11 @@ static void test_paths_agree(const void *profile) {
         assert_owned_string(records_of(vector, place), wanted);
         if (outcome->reason)
             g_error("%s", wanted);
-        n_telling +=
-            outcome->cost == ASSAY_SQL_COST_LOW && outcome->failures > 0 && outcome->failures < N_RECORDS * 9 / 10;
+        n_telling[outcome->cost == ASSAY_SQL_COST_LOW] +=
+            outcome->failures > 0 && outcome->failures < N_RECORDS * 9 / 10;
     }
-    g_assert_cmpuint(n_telling, >, N_QUERIES / 3);
+    g_assert_cmpuint(n_telling[true], >, N_QUERIES / 6);
+    g_assert_cmpuint(n_telling[false], >, N_QUERIES / 6);
 }
 
 int main(int argc, char **argv) {

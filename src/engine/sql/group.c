@@ -1,0 +1,205 @@
+#include "engine/sql/group.h"
+
+typedef AssayFault (*Change)(AssayAggregate *aggregate, const AssayValue *values);
+
+static AssayValue input_of(const AssayGroup *group, const AssayGroupCall *call, const AssayDatum *row, size_t place) {
+    return assay_datum_value(&row[call->inputs[place]], assay_rows_type(group->table, call->inputs[place]));
+}
+
+/* `values` has room for the inputs. */
+static AssayFault feed(const AssayGroup *group, const AssayGroupCall *call, const AssayDatum *row, AssayValue *values,
+                       AssayAggregate *aggregate, Change change) {
+    values->is_null = false; /* count(*) has no input */
+    for (size_t i = 0; i < call->n_inputs; i++)
+        assay_datum_get(&row[call->inputs[i]], assay_rows_type(group->table, call->inputs[i]), &values[i]);
+    return change(aggregate, values);
+}
+
+static AssayFault keep_result(const AssayGroup *group, AssayAggregate *aggregate, AssayDatum *result) {
+    AssayValue value;
+    const AssayFault fault = assay_aggregate_result(aggregate, &value);
+
+    if (fault == ASSAY_FAULT_NONE)
+        *result = assay_datum_of(&value, group->arena);
+    return fault;
+}
+
+AssayFault assay_group_aggregate(const AssayGroup *group, const AssayGroupCall *call, AssayAggregate *aggregate,
+                                 const bool *is_repeat, AssayDatum *result) {
+    AssayValue *values = ASSAY_ARENA_NEW(group->arena, AssayValue, call->n_inputs + 1);
+    AssayFault fault = ASSAY_FAULT_NONE;
+
+    assay_aggregate_reset(aggregate);
+    for (size_t r = 0; r < group->n_rows && fault == ASSAY_FAULT_NONE; r++) {
+        if (!is_repeat || !is_repeat[r])
+            fault = feed(group, call, group->rows[r], values, aggregate, assay_aggregate_add);
+    }
+    return fault == ASSAY_FAULT_NONE ? keep_result(group, aggregate, result) : fault;
+}
+
+/* A row in the window's order. Its first sort key is at hand, since rows lie far apart. */
+typedef struct {
+    AssayDatum key;
+    uint32_t row;
+    uint32_t peers; /* which of the runs of tied rows it is in */
+} Entry;
+
+typedef struct {
+    const AssayGroup *group;
+    const AssayGroupCall *call;
+    const GPtrArray *keys;
+    Entry *entries;
+    uint32_t *peer_starts; /* and then the number of rows */
+    size_t n_peers;
+} Window;
+
+static int compare_entries(const void *left, const void *right, void *data) {
+    const Window *window = data;
+    const Entry *a = left;
+    const Entry *b = right;
+    const AssayGroup *group = window->group;
+    int order = 0;
+
+    for (guint k = 0; order == 0 && k < window->keys->len && !assay_progress_is_cancelled(group->progress); k++) {
+        const size_t column = window->call->order[k];
+        order = assay_datum_compare(k == 0 ? &a->key : &group->rows[a->row][column],
+                                    k == 0 ? &b->key : &group->rows[b->row][column],
+                                    assay_rows_type(group->table, column), window->keys->pdata[k]);
+    }
+    return order;
+}
+
+static Window put_in_order(const AssayGroup *group, const AssayGroupCall *call) {
+    Window window = {group, call, call->expr->aggregation->window_order,
+                     ASSAY_ARENA_NEW(group->arena, Entry, group->n_rows),
+                     ASSAY_ARENA_NEW(group->arena, uint32_t, group->n_rows + 1)};
+
+    for (uint32_t r = 0; r < group->n_rows; r++)
+        window.entries[r] = (Entry){group->rows[r][window.keys->len > 0 ? call->order[0] : 0], r};
+    if (window.keys->len > 0)
+        g_qsort_with_data(window.entries, (int)group->n_rows, sizeof(Entry), compare_entries, &window);
+    for (uint32_t r = 0; r < group->n_rows; r++) {
+        if (r == 0 || compare_entries(&window.entries[r - 1], &window.entries[r], &window) != 0)
+            window.peer_starts[window.n_peers++] = r;
+        window.entries[r].peers = (uint32_t)window.n_peers - 1;
+    }
+    window.peer_starts[window.n_peers] = (uint32_t)group->n_rows;
+    return window;
+}
+
+static const AssayDatum *row_at(const Window *window, size_t place) {
+    return window->group->rows[window->entries[place].row];
+}
+
+/* The place where a frame starts, at so many rows or runs of peers from this row. */
+static size_t find_bound(const Window *window, size_t place, int64_t distance) {
+    if (window->call->expr->aggregation->unit == ASSAY_FRAME_ROWS)
+        return (size_t)CLAMP((int64_t)place + distance, 0, (int64_t)window->group->n_rows);
+    return window->peer_starts[CLAMP(window->entries[place].peers + distance, 0, (int64_t)window->n_peers)];
+}
+
+typedef struct {
+    size_t start;
+    size_t end;
+} Frame;
+
+static Frame frame_of(const Window *window, size_t place) {
+    const AssayAggregation *bounds = window->call->expr->aggregation;
+    const size_t end = find_bound(window, place, (int64_t)bounds->end + 1);
+
+    return (Frame){MIN(find_bound(window, place, bounds->start), end), end};
+}
+
+/* Frames only move on, so each row is added once and taken out at most once. */
+static AssayFault slide(const Window *window, AssayAggregate *aggregate, AssayDatum *results) {
+    const AssayGroup *group = window->group;
+    AssayValue *values = ASSAY_ARENA_NEW(group->arena, AssayValue, window->call->n_inputs + 1);
+    AssayFault fault = ASSAY_FAULT_NONE;
+    AssayDatum result = {0};
+    Frame held = {0};
+
+    assay_aggregate_reset(aggregate);
+    for (size_t place = 0; place < group->n_rows && fault == ASSAY_FAULT_NONE; place++) {
+        const Frame frame = frame_of(window, place);
+        const bool has_moved = place == 0 || frame.start != held.start || frame.end != held.end;
+        while (fault == ASSAY_FAULT_NONE && held.end < frame.end)
+            fault = feed(group, window->call, row_at(window, held.end++), values, aggregate, assay_aggregate_add);
+        while (fault == ASSAY_FAULT_NONE && held.start < frame.start)
+            fault = feed(group, window->call, row_at(window, held.start++), values, aggregate, assay_aggregate_remove);
+        if (fault == ASSAY_FAULT_NONE && has_moved)
+            fault = keep_result(group, aggregate, &result);
+        results[window->entries[place].row] = result;
+    }
+    return fault;
+}
+
+static AssayDatum whole(size_t number) {
+    return (AssayDatum){.units = (int64_t)number, .form = ASSAY_DATUM_UNITS};
+}
+
+/* False for null. No partition has as many rows as a number that does not fit. */
+static bool get_count(const Window *window, size_t place, size_t input, int64_t *count) {
+    const AssayValue value = input_of(window->group, window->call, row_at(window, place), input);
+
+    if (!value.is_null && !assay_decimal_to_int64(value.number, 0, count))
+        *count = value.number.coefficient < 0 ? -G_MAXINT64 : G_MAXINT64;
+    *count = CLAMP(*count, -(int64_t)G_MAXUINT32, (int64_t)G_MAXUINT32);
+    return !value.is_null;
+}
+
+static AssayDatum look_around(const Window *window, size_t place) {
+    const AssayGroupCall *call = window->call;
+    int64_t distance = 1;
+
+    if (call->n_inputs > 1 && !get_count(window, place, 1, &distance))
+        return (AssayDatum){0};
+
+    const int64_t other = (int64_t)place + (call->expr->op == ASSAY_OP_LAG ? -distance : distance);
+    if (other >= 0 && other < (int64_t)window->group->n_rows)
+        return row_at(window, (size_t)other)[call->inputs[0]];
+    return call->n_inputs > 2 ? row_at(window, place)[call->inputs[2]] : (AssayDatum){0};
+}
+
+/* The first tiles have one row more than the rest. */
+static AssayDatum find_tile(size_t place, size_t n_rows, size_t n_tiles) {
+    const size_t size = n_rows / n_tiles;
+    const size_t n_larger = n_rows % n_tiles;
+
+    return whole(1 + (place < n_larger * (size + 1) ? place / (size + 1) : (place - n_larger) / size));
+}
+
+static AssayDatum compute_at(const Window *window, size_t place) {
+    const AssayOp op = window->call->expr->op;
+
+    if (op == ASSAY_OP_ROW_NUMBER)
+        return whole(place + 1);
+    if (op == ASSAY_OP_RANK)
+        return whole(window->peer_starts[window->entries[place].peers] + 1);
+    if (op == ASSAY_OP_DENSE_RANK)
+        return whole(window->entries[place].peers + 1);
+    if (op == ASSAY_OP_LAG || op == ASSAY_OP_LEAD)
+        return look_around(window, place);
+
+    const Frame frame = frame_of(window, place);
+    if (frame.start == frame.end)
+        return (AssayDatum){0};
+    return row_at(window, op == ASSAY_OP_FIRST_VALUE ? frame.start : frame.end - 1)[window->call->inputs[0]];
+}
+
+AssayFault assay_group_window(const AssayGroup *group, const AssayGroupCall *call, AssayAggregate *aggregate,
+                              AssayDatum *results) {
+    const Window window = put_in_order(group, call);
+    const bool makes_tiles = call->expr->op == ASSAY_OP_NTILE;
+    int64_t n_tiles = 0;
+
+    if (assay_function(call->expr->op)->syntax != ASSAY_SYNTAX_WINDOW)
+        return slide(&window, aggregate, results);
+    if (makes_tiles && get_count(&window, 0, 0, &n_tiles) && n_tiles <= 0)
+        return ASSAY_FAULT_BAD_OPTION;
+    for (size_t place = 0; place < group->n_rows; place++) {
+        results[window.entries[place].row] = !makes_tiles  ? compute_at(&window, place)
+                                             : n_tiles > 0 ? find_tile(place, group->n_rows, (size_t)n_tiles)
+                                                           : (AssayDatum){0};
+    }
+    return ASSAY_FAULT_NONE;
+}
