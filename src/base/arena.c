@@ -2,7 +2,10 @@
 
 #include <stdalign.h>
 
-enum { FIRST_BLOCK_SIZE = 2048, LARGEST_USUAL_BLOCK_SIZE = 1 << 20 };
+#include "base/pages.h"
+
+/* Blocks grow fourfold. Past the last of these, each is a huge page. */
+enum { FIRST_BLOCK_SIZE = 1536, LAST_SMALL_BLOCK_SIZE = FIRST_BLOCK_SIZE << 8 };
 
 struct AssayArenaBlock {
     AssayArenaBlock *next;
@@ -23,13 +26,14 @@ void assay_arena_grow(AssayArena *arena, size_t size) {
     while (*link && (*link)->size <= size) {
         AssayArenaBlock *small = *link;
         *link = small->next;
-        g_free(small);
+        g_aligned_free(small);
     }
     if (!*link) {
-        const size_t usual =
-            arena->current ? MIN(arena->current->size * 4, LARGEST_USUAL_BLOCK_SIZE) : FIRST_BLOCK_SIZE;
-        const size_t block_size = MAX(usual, size + 16);
-        *link = g_malloc(sizeof(AssayArenaBlock) + block_size + ASSAY_PADDING);
+        const size_t around = sizeof(AssayArenaBlock) + ASSAY_PADDING;
+        const size_t last = arena->current ? arena->current->size : FIRST_BLOCK_SIZE / 4;
+        const size_t block_size =
+            MAX(last < LAST_SMALL_BLOCK_SIZE ? last * 4 : ASSAY_HUGE_PAGE_SIZE - around, size + 16);
+        *link = assay_pages_new(block_size + around);
         (*link)->next = NULL;
         (*link)->size = block_size;
     }
@@ -45,7 +49,7 @@ void assay_arena_clear(AssayArena *arena) {
     while (arena->first) {
         AssayArenaBlock *block = arena->first;
         arena->first = block->next;
-        g_free(block);
+        g_aligned_free(block);
     }
     *arena = (AssayArena){0};
 }

@@ -10,6 +10,7 @@ library_sources += files(
   'name-index.c',
   'names.c',
   'output.c',
+  'pages.c',
   'text.c',
   'workers.c',
 )

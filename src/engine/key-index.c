@@ -1,8 +1,8 @@
 #include "engine/key-index.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
 
+#include "base/pages.h"
 #include "engine/record-set.h"
 
 enum {
@@ -10,7 +10,6 @@ enum {
     MOST_PARTITION_BITS = 10,
     BLOCK_ENTRIES = 255,
     FIRST_SLAB_BLOCKS = 4,
-    HUGE_PAGE_SIZE = 2 << 20,
     FILTER_BITS_PER_KEY = 16,
     CHEAP_SLOTS = 8192,
     LOOK_AHEAD = 24,
@@ -62,18 +61,6 @@ struct AssayKeyIndex {
     GArray *duplicates;
 };
 
-/* Huge pages save most of the page faults, and of the TLB misses of scattered access. */
-static void *allocate_large(size_t size) {
-    const bool is_huge = size >= HUGE_PAGE_SIZE / 4;
-    size = is_huge ? (size + HUGE_PAGE_SIZE - 1) / HUGE_PAGE_SIZE * HUGE_PAGE_SIZE : MAX(size, 1);
-    void *memory = g_aligned_alloc(1, size, is_huge ? HUGE_PAGE_SIZE : 64);
-#ifdef MADV_HUGEPAGE
-    if (is_huge)
-        madvise(memory, size, MADV_HUGEPAGE);
-#endif
-    return memory;
-}
-
 AssayKeyIndex *assay_key_index_new(uint64_t estimated_records, unsigned n_workers) {
     AssayKeyIndex *index = g_new0(AssayKeyIndex, 1);
     const uint64_t wanted = estimated_records / KEYS_PER_PARTITION;
@@ -115,9 +102,9 @@ static inline Entry entry_of(AssayKeyHash hash, AssayRecord record) {
 static void add_block(Worker *worker, List *list) {
     if (worker->n_spare_blocks == 0) {
         worker->slab_blocks =
-            CLAMP(worker->slab_blocks * 4, FIRST_SLAB_BLOCKS, 2 * (size_t)HUGE_PAGE_SIZE / sizeof(Block));
+            CLAMP(worker->slab_blocks * 4, FIRST_SLAB_BLOCKS, 2 * ASSAY_HUGE_PAGE_SIZE / sizeof(Block));
         worker->n_spare_blocks = worker->slab_blocks;
-        worker->spare_blocks = allocate_large(worker->slab_blocks * sizeof(Block));
+        worker->spare_blocks = assay_pages_new(worker->slab_blocks * sizeof(Block));
         g_ptr_array_add(worker->slabs, worker->spare_blocks);
     }
     Block *block = worker->spare_blocks++;
@@ -280,7 +267,7 @@ static void make_room_for_lookups(AssayKeyIndex *index) {
         index->n_slots += index->partitions[p].n_slots;
         g_ptr_array_unref(contents.blocks);
     }
-    index->slots = allocate_large(index->n_slots * sizeof(Entry));
+    index->slots = assay_pages_new(index->n_slots * sizeof(Entry));
 }
 
 void assay_key_index_build(AssayKeyIndex *index, bool for_lookups, const AssayProgress *progress) {

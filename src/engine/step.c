@@ -24,6 +24,11 @@ void assay_step_await(AssayStep *step, AssayTableRun *table) {
     g_ptr_array_add(step->awaits, table);
 }
 
+void assay_step_follow(AssayStep *step, const AssayStep *earlier) {
+    for (guint t = 0; earlier->awaits && t < earlier->awaits->len; t++)
+        assay_step_await(step, earlier->awaits->pdata[t]);
+}
+
 void assay_steps_prepare(const GPtrArray *steps) {
     for (guint s = 0; s < steps->len; s++) {
         AssayStep *step = steps->pdata[s];

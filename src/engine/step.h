@@ -40,6 +40,9 @@ AssayStep *assay_step_new(const AssayStepClass *klass, size_t size, AssayTableRu
 void assay_step_free(AssayStep *step);
 void assay_step_await(AssayStep *step, AssayTableRun *table);
 
+/* Puts a step into the same pass as an earlier one of its table. */
+void assay_step_follow(AssayStep *step, const AssayStep *earlier);
+
 /* Each calls on all the steps in order. What a cancelled pass has seen is only part of the truth, so it is not
  * finished and its rules stay not run. */
 void assay_steps_prepare(const GPtrArray *steps);

@@ -71,3 +71,11 @@ typedef struct {
 void assay_vector_builder_init(AssayVectorBuilder *builder, AssayArena *arena, AssayType type, size_t n_rows);
 void assay_vector_builder_set(AssayVectorBuilder *builder, size_t row, const AssayValue *value);
 AssayVector *assay_vector_builder_finish(AssayVectorBuilder *builder);
+
+/* For a number, or with a scale of 0 a time. */
+static inline void assay_vector_builder_set_units(AssayVectorBuilder *builder, size_t row, int64_t units,
+                                                  uint8_t scale) {
+    assay_mask_add(&builder->vector->valid, row);
+    builder->units[row] = units;
+    builder->scales[row] = scale;
+}

@@ -6,9 +6,9 @@
 
 enum { MOST_SECONDS = 1000000, FIRST_BYTES = 1 << 30, BYTES_PER_ROW = (1 << 29) / 1000000 };
 
-void assay_budget_init(AssayBudget *budget, unsigned seconds, uint64_t n_rows) {
-    *budget = (AssayBudget){MIN(seconds, MOST_SECONDS) * (G_USEC_PER_SEC + (int64_t)n_rows),
-                            FIRST_BYTES + BYTES_PER_ROW * (int64_t)n_rows};
+void assay_budget_allow(AssayBudget *budget, unsigned seconds, uint64_t n_rows) {
+    budget->most_time = MIN(seconds, MOST_SECONDS) * (G_USEC_PER_SEC + (int64_t)n_rows);
+    budget->most_bytes = FIRST_BYTES + BYTES_PER_ROW * (int64_t)n_rows;
 }
 
 bool assay_budget_take_time(AssayBudget *budget, int64_t *clock) {
@@ -16,16 +16,24 @@ bool assay_budget_take_time(AssayBudget *budget, int64_t *clock) {
 
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &spent);
     const int64_t now = spent.tv_sec * G_USEC_PER_SEC + spent.tv_nsec / 1000;
-    atomic_fetch_add_explicit(&budget->time, *clock ? now - *clock : 0, memory_order_relaxed);
+    const int64_t more = *clock ? now - *clock : 0;
     *clock = now;
-    return !assay_budget_is_out_of_time(budget);
+    if (atomic_fetch_add_explicit(&budget->time, more, memory_order_relaxed) + more > budget->most_time)
+        atomic_store(&budget->is_out_of_time, true);
+    return !assay_budget_has_run_out(budget);
+}
+
+bool assay_budget_has_room(AssayBudget *budget, int64_t size) {
+    if (size <= 0 || atomic_load(&budget->bytes) + size <= budget->most_bytes)
+        return true;
+    atomic_store(&budget->is_short_of_memory, true);
+    return false;
 }
 
 bool assay_budget_take_bytes(AssayBudget *budget, int64_t size) {
-    const bool fits = size <= 0 || budget->bytes + size <= budget->most_bytes;
+    const bool fits = assay_budget_has_room(budget, size);
 
-    budget->bytes += fits ? size : 0;
-    budget->is_short_of_memory |= !fits;
+    atomic_fetch_add(&budget->bytes, fits ? size : 0);
     return fits;
 }
 
@@ -34,7 +42,7 @@ char *assay_budget_explain(const AssayBudget *budget) {
 
     if (budget->is_short_of_memory)
         return g_strdup_printf(_("The query was stopped, since it needs more than %s of memory."), size);
-    if (assay_budget_is_out_of_time(budget))
+    if (budget->is_out_of_time)
         return g_strdup_printf(
             _("The query was stopped after %d s. Look for a join without a key, or a recursion without an end."),
             (int)(budget->most_time / G_USEC_PER_SEC));

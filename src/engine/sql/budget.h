@@ -6,25 +6,30 @@
 
 #define ASSAY_SQL_SECONDS 20
 
+/* A zeroed one has spent nothing. Once it has run out, it stays so. */
 typedef struct {
     int64_t most_time; /* in microseconds */
     int64_t most_bytes;
     atomic_int_least64_t time;
-    int64_t bytes; /* one thread's */
-    bool is_short_of_memory;
+    atomic_int_least64_t bytes;
+    atomic_bool is_out_of_time;
+    atomic_bool is_short_of_memory;
 } AssayBudget;
 
 /* Each million rows adds as many seconds again, and half a gibibyte to the first. */
-void assay_budget_init(AssayBudget *budget, unsigned seconds, uint64_t n_rows);
+void assay_budget_allow(AssayBudget *budget, unsigned seconds, uint64_t n_rows);
 
 /* Charges this thread's time since `*clock`, which starts as 0. False once all is spent. */
 bool assay_budget_take_time(AssayBudget *budget, int64_t *clock);
 
+/* If not, it has run out. */
+bool assay_budget_has_room(AssayBudget *budget, int64_t size);
+
 /* A negative size gives memory back. False, with nothing taken, if there is too little. */
 bool assay_budget_take_bytes(AssayBudget *budget, int64_t size);
 
-static inline bool assay_budget_is_out_of_time(const AssayBudget *budget) {
-    return atomic_load_explicit(&budget->time, memory_order_relaxed) > budget->most_time;
+static inline bool assay_budget_has_run_out(const AssayBudget *budget) {
+    return atomic_load(&budget->is_out_of_time) || atomic_load(&budget->is_short_of_memory);
 }
 
 /* A sentence; NULL if the rule kept within it. */

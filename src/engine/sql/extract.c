@@ -1,6 +1,5 @@
 #include "engine/sql/extract.h"
 
-#include "engine/eval.h"
 #include "engine/sql/twins.h"
 
 struct AssayExtract {
@@ -24,15 +23,22 @@ static void prepare(AssayStep *step) {
 }
 
 /* A fault spoils only the rules that use this column, so the others go on. */
-static AssayVector *compute_column(const AssayExtract *extract, AssayFrame *frame, size_t column,
-                                   const AssayMask *rows) {
-    AssayEval eval = {.frame = frame, .arena = &frame->scratch};
-    AssayVector *vector = assay_eval_exactly(&eval, extract->columns->pdata[column], rows);
+static AssayVector *compute_column(const AssayExtract *extract, AssayEval *eval, size_t column, const AssayMask *rows) {
+    AssayVector *vector = assay_eval_exactly(eval, extract->columns->pdata[column], rows);
 
     if (vector)
         return vector;
-    assay_note_fault(&extract->faults[column], frame->batch->records[eval.fault_row], eval.fault);
-    return assay_vector_new(&frame->scratch, assay_rows_type(extract->rows, column), frame->n_rows);
+    assay_note_fault(&extract->faults[column], eval->frame->batch->records[eval->fault_row], eval->fault);
+    eval->fault = ASSAY_FAULT_NONE;
+    return assay_vector_new(eval->arena, assay_rows_type(extract->rows, column), eval->frame->n_rows);
+}
+
+size_t assay_extract_keep(const AssayExtract *extract, AssayEval *eval, const AssayMask *rows) {
+    AssayVector **vectors = ASSAY_ARENA_NEW(eval->arena, AssayVector *, extract->columns->len);
+
+    for (guint c = 1; c < extract->columns->len; c++)
+        vectors[c - 1] = compute_column(extract, eval, c, rows);
+    return assay_rows_add_batch(extract->rows, eval->frame->worker, eval->frame->batch->records, vectors, rows);
 }
 
 static void keep_records(AssayStep *step, AssayFrame *frame) {
@@ -40,14 +46,10 @@ static void keep_records(AssayStep *step, AssayFrame *frame) {
     AssayEval eval = {.frame = frame, .arena = &frame->scratch};
     AssayMask rows = extract->twins ? assay_twins_in(extract->twins, frame->batch) : frame->all;
 
-    if (!extract->twins && !assay_eval_filters(&eval, extract->filters, &rows)) {
+    if (!extract->twins && !assay_eval_filters(&eval, extract->filters, &rows))
         assay_note_fault(extract->faults, frame->batch->records[eval.fault_row], eval.fault);
-    } else if (assay_mask_any(&rows)) {
-        AssayVector **vectors = ASSAY_ARENA_NEW(&frame->scratch, AssayVector *, extract->columns->len);
-        for (guint c = 1; c < extract->columns->len; c++)
-            vectors[c - 1] = compute_column(extract, frame, c, &rows);
-        assay_rows_add_batch(extract->rows, frame->worker, frame->batch->records, vectors, &rows);
-    }
+    else if (assay_mask_any(&rows))
+        assay_extract_keep(extract, &eval, &rows);
 }
 
 static void gather(AssayStep *step, G_GNUC_UNUSED const AssayProgress *progress) {
@@ -67,7 +69,7 @@ static void clear(AssayStep *step) {
     AssayExtract *extract = (AssayExtract *)step;
 
     release(step);
-    g_ptr_array_unref(extract->filters);
+    g_clear_pointer(&extract->filters, g_ptr_array_unref);
     g_ptr_array_unref(extract->columns);
     g_free(extract->faults);
     pthread_mutex_destroy(&extract->lock);
@@ -75,6 +77,18 @@ static void clear(AssayStep *step) {
 
 static bool are_the_same(const GPtrArray *a, const GPtrArray *b) {
     return a->len == b->len && (a->len == 0 || memcmp(a->pdata, b->pdata, a->len * sizeof *a->pdata) == 0);
+}
+
+static AssayExtract *add_extract(const AssayStepClass *klass, AssayTableRun *table, unsigned n_workers) {
+    AssayExtract *extract = (AssayExtract *)assay_step_new(klass, sizeof(AssayExtract), table, NULL);
+
+    extract->table = table;
+    extract->columns = g_ptr_array_new();
+    extract->rows = assay_rows_new(n_workers);
+    extract->indexes = g_ptr_array_new_with_free_func((GDestroyNotify)assay_row_index_free);
+    pthread_mutex_init(&extract->lock, NULL);
+    g_ptr_array_add(extract->columns, NULL);
+    return extract;
 }
 
 AssayExtract *assay_extract_of(AssayTableRun *table, GPtrArray *filters, GPtrArray *twin_key, unsigned n_workers) {
@@ -87,14 +101,8 @@ AssayExtract *assay_extract_of(AssayTableRun *table, GPtrArray *filters, GPtrArr
             return known;
     }
 
-    AssayExtract *extract = (AssayExtract *)assay_step_new(&klass, sizeof(AssayExtract), table, NULL);
-    extract->table = table;
+    AssayExtract *extract = add_extract(&klass, table, n_workers);
     extract->filters = g_ptr_array_ref(filters);
-    extract->columns = g_ptr_array_new();
-    extract->rows = assay_rows_new(n_workers);
-    extract->indexes = g_ptr_array_new_with_free_func((GDestroyNotify)assay_row_index_free);
-    pthread_mutex_init(&extract->lock, NULL);
-    g_ptr_array_add(extract->columns, NULL);
     assay_table_run_use_all(table, filters);
     if (twin_key) {
         extract->twins = assay_twins_new(table, filters, twin_key, n_workers);
@@ -103,8 +111,16 @@ AssayExtract *assay_extract_of(AssayTableRun *table, GPtrArray *filters, GPtrArr
     return extract;
 }
 
-bool assay_extract_takes_second_pass(const AssayExtract *extract) {
-    return extract->twins != NULL;
+AssayExtract *assay_extract_fed_by(AssayTableRun *table, const AssayStep *feeder, unsigned n_workers) {
+    static const AssayStepClass klass = {.prepare = prepare, .finish = gather, .release = release, .clear = clear};
+    AssayExtract *extract = add_extract(&klass, table, n_workers);
+
+    assay_step_follow(&extract->step, feeder);
+    return extract;
+}
+
+const AssayStep *assay_extract_step(const AssayExtract *extract) {
+    return &extract->step;
 }
 
 size_t assay_extract_column(AssayExtract *extract, const AssayNode *node) {

@@ -2,6 +2,7 @@
  * Rules that need the same records share one extract. */
 #pragma once
 
+#include "engine/eval.h"
 #include "engine/sql/row-index.h"
 #include "engine/step.h"
 
@@ -11,7 +12,13 @@ typedef struct AssayExtract AssayExtract;
  * same values there as another; these take a second pass. The table owns the extract. */
 AssayExtract *assay_extract_of(AssayTableRun *table, GPtrArray *filters, GPtrArray *twin_key, unsigned n_workers);
 
-bool assay_extract_takes_second_pass(const AssayExtract *extract);
+/* One that takes no records itself, but is given them by another step of the table, each as often as that likes. */
+AssayExtract *assay_extract_fed_by(AssayTableRun *table, const AssayStep *feeder, unsigned n_workers);
+
+/* Gives about how much memory the rows take. */
+size_t assay_extract_keep(const AssayExtract *extract, AssayEval *eval, const AssayMask *rows);
+
+const AssayStep *assay_extract_step(const AssayExtract *extract);
 
 /* The column that holds a node's values. */
 size_t assay_extract_column(AssayExtract *extract, const AssayNode *node);

@@ -87,7 +87,7 @@ static void print_source(AssayPrinter *printer, const AssayFrom *from) {
 
 static void extract(AssayQueryRun *query, AssayExtractTable *table) {
     g_autoptr(GPtrArray) filters = g_ptr_array_new();
-    g_auto(AssayLowering) lowering = assay_lowering_for(query, table->from, ASSAY_ROWS_COUNTED, filters);
+    g_auto(AssayLowering) lowering = assay_lowering_for(query, table->from, ASSAY_ROWS_KEPT, filters);
 
     g_ptr_array_extend(filters, table->from->filters, NULL, NULL);
     table->extract = assay_lowering_extract(&lowering, filters, table->from->twin_key);
@@ -102,10 +102,10 @@ static void extract(AssayQueryRun *query, AssayExtractTable *table) {
 
 /* SQLite has limits of its own, such as on the depth of brackets. */
 static void try_out(AssayQueryRun *query, const AssayGeneralQuery *general) {
-    AssayBudget budget;
+    AssayBudget budget = {0};
     g_auto(AssayConnection) connection = {0};
 
-    assay_budget_init(&budget, ASSAY_SQL_SECONDS, 0);
+    assay_budget_allow(&budget, ASSAY_SQL_SECONDS, 0);
     if (!assay_connection_open(&connection, general, &budget, NULL))
         assay_problem_set(&query->problem, (AssaySpan){0}, _("This is too intricate (%s)."),
                           sqlite3_errmsg(connection.database));

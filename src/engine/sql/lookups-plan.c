@@ -7,15 +7,16 @@ typedef struct {
     AssayProbe *probe;
 } View;
 
-typedef struct {
-    AssayLowering lowering;
+struct AssayPlanner {
+    AssayLowering *lowering;
+    AssayStep *step;
     AssayLookups *lookups;
     GPtrArray *views;
     GHashTable *by_source;
     GHashTable *to_come; /* the sources that are joined later */
     GHashTable *answers; /* the node of each sub-select */
     View *aggregated;    /* whose aggregates are in hand */
-} Planner;
+};
 
 static void free_probe(AssayProbe *probe) {
     g_array_unref(probe->columns);
@@ -39,17 +40,17 @@ static void free_view(View *view) {
     g_free(view);
 }
 
-static const AssayNode *add_node(Planner *planner, GPtrArray *nodes, const AssayExpr *expr) {
-    const AssayNode *node = assay_lowering_add(&planner->lowering, expr);
+static const AssayNode *add_node(AssayPlanner *planner, GPtrArray *nodes, const AssayExpr *expr) {
+    const AssayNode *node = assay_lowering_add(planner->lowering, expr);
 
-    assay_table_run_use(planner->lowering.table, node);
+    assay_table_run_use(planner->lowering->table, node);
     if (nodes)
         g_ptr_array_add(nodes, (AssayNode *)node);
     return node;
 }
 
 typedef struct {
-    const Planner *planner;
+    const AssayPlanner *planner;
     bool is_ready;
 } Readiness;
 
@@ -59,15 +60,16 @@ static void note_readiness(const AssayExpr *expr, void *data) {
 }
 
 /* Which side of an equality is the view's, if the other can be computed before the view is looked into. */
-static bool find_key_side(const Planner *planner, const AssayFrom *joined, const AssayExpr *condition, size_t *side) {
+static bool find_key_side(const AssayPlanner *planner, const AssayFrom *joined, const AssayExpr *condition,
+                          size_t *side) {
     Readiness test = {planner, true};
 
     assay_expr_walk(condition, note_readiness, &test);
     return test.is_ready && assay_expr_find_key_side(condition, joined, side);
 }
 
-static void add_key(Planner *planner, View *view, const AssayExpr *theirs, const AssayExpr *ours) {
-    const size_t column = assay_query_run_read(planner->lowering.query, view->probe->extract,
+static void add_key(AssayPlanner *planner, View *view, const AssayExpr *theirs, const AssayExpr *ours) {
+    const size_t column = assay_query_run_read(planner->lowering->query, view->probe->extract,
                                                assay_lowering_add(&view->lowering, theirs));
 
     g_array_append_val(view->probe->columns, column);
@@ -75,7 +77,7 @@ static void add_key(Planner *planner, View *view, const AssayExpr *theirs, const
 }
 
 /* It takes over the lowering. */
-static View *add_view(Planner *planner, AssayProbeKind kind, AssayLowering lowering, const GPtrArray *filters) {
+static View *add_view(AssayPlanner *planner, AssayProbeKind kind, AssayLowering lowering, GPtrArray *filters) {
     View *view = g_new(View, 1);
 
     *view = (View){lowering, g_new(AssayProbe, 1)};
@@ -88,33 +90,30 @@ static View *add_view(Planner *planner, AssayProbeKind kind, AssayLowering lower
                                 g_ptr_array_new()};
     g_ptr_array_add(planner->lookups->probes, view->probe);
     g_ptr_array_add(planner->views, view);
-    assay_step_await(&planner->lowering.query->step, lowering.origin);
+    assay_step_await(planner->step, lowering.origin);
     return view;
 }
 
-static AssayRowUse use_by(AssayProbeKind kind) {
-    return kind == ASSAY_PROBE_VALUE ? ASSAY_ROWS_COUNTED : ASSAY_ROWS_SOUGHT;
-}
-
 /* For a sub-select that is a view as a whole. */
-static View *add_query(Planner *planner, AssayProbeKind kind, AssayQuery *query) {
+static View *add_query(AssayPlanner *planner, AssayProbeKind kind, AssayRowUse use, AssayQuery *query) {
     g_autoptr(GPtrArray) filters = g_ptr_array_new();
     const AssayLowering lowering =
-        assay_lowering_for(planner->lowering.query, &(AssayFrom){.query = query}, use_by(kind), filters);
+        assay_lowering_for(planner->lowering->query, &(AssayFrom){.query = query}, use, filters);
 
     return add_view(planner, kind, lowering, filters);
 }
 
-/* The `hints` hold for every row in the end, and are tried again there. */
-static AssayProbe *add_probe(Planner *planner, AssayProbeKind kind, const AssayFrom *joined, AssayExpr *condition,
-                             AssayExpr *hints) {
+/* The part's filters hold for every row in the end, and are tried again there. */
+static AssayProbe *add_probe(AssayPlanner *planner, AssayProbeKind kind, AssayRowUse use, const AssayShapePart *join) {
+    const AssayFrom *joined = join->joined;
     g_autoptr(GPtrArray) filters = g_ptr_array_new();
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
-    const AssayLowering lowering = assay_lowering_for(planner->lowering.query, joined, use_by(kind), filters);
+    const AssayLowering lowering = assay_lowering_for(planner->lowering->query, joined, use, filters);
 
-    assay_expr_split_and(condition, parts);
+    assay_expr_split_and(join->condition, parts);
     const guint n_conditions = parts->len;
-    assay_expr_split_and(hints, parts);
+    if (join->filters)
+        g_ptr_array_extend(parts, join->filters, NULL, NULL);
     for (guint p = 0; p < parts->len; p++) {
         if (assay_expr_only_source(parts->pdata[p]) == joined)
             g_ptr_array_add(filters, parts->pdata[p]);
@@ -136,25 +135,26 @@ static AssayProbe *add_probe(Planner *planner, AssayProbeKind kind, const AssayF
     return view->probe;
 }
 
-static const AssayNode *add_slot(const Planner *planner, AssayType type, AssaySlot slot) {
+static const AssayNode *add_slot(const AssayPlanner *planner, AssayType type, AssaySlot slot) {
     GArray *slots = g_array_append_val(planner->lookups->slots, slot);
-    return assay_program_leaf(planner->lowering.table->program, ASSAY_NODE_SLOT, type, slots->len - 1);
+    return assay_program_leaf(planner->lowering->table->program, ASSAY_NODE_SLOT, type, slots->len - 1);
 }
 
 /* A value of the view's match in hand. */
-static const AssayNode *read_match(const Planner *planner, const View *view, const AssayNode *value) {
-    const size_t column = assay_query_run_read(planner->lowering.query, view->probe->extract, value);
+static const AssayNode *read_match(const AssayPlanner *planner, const View *view, const AssayNode *value) {
+    const size_t column = assay_query_run_read(planner->lowering->query, view->probe->extract, value);
     return add_slot(planner, value->type, (AssaySlot){view->probe, column});
 }
 
-static const AssayProbe *add_membership(Planner *planner, const AssayExpr *test) {
-    View *view = add_query(planner, ASSAY_PROBE_IN, test->query);
+static const AssayProbe *add_membership(AssayPlanner *planner, const AssayExpr *test) {
+    View *view = add_query(planner, ASSAY_PROBE_IN, ASSAY_ROWS_SOUGHT, test->query);
 
-    add_key(planner, view, assay_query_output(test->query, 0)->expr, test->args[0]);
+    for (size_t i = 0; i < test->n_args; i++)
+        add_key(planner, view, assay_query_output(test->query, i)->expr, test->args[i]);
     return view->probe;
 }
 
-static View *add_aggregates(Planner *planner, const AssayQuery *query) {
+static View *add_aggregates(AssayPlanner *planner, const AssayQuery *query) {
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
     g_autoptr(GPtrArray) filters = g_ptr_array_new();
     g_autoptr(GPtrArray) theirs = g_ptr_array_new();
@@ -173,17 +173,18 @@ static View *add_aggregates(Planner *planner, const AssayQuery *query) {
         }
     }
 
-    View *view =
-        add_view(planner, ASSAY_PROBE_AGGREGATE,
-                 assay_lowering_for_groups(planner->lowering.query, query->from, filters, theirs, false), none);
+    View *view = add_view(
+        planner, ASSAY_PROBE_AGGREGATE,
+        assay_lowering_for_groups(planner->lowering->query, query->from, ASSAY_ROWS_COUNTED, filters, theirs, false),
+        none);
     for (guint k = 0; k < theirs->len; k++)
         add_key(planner, view, theirs->pdata[k], ours->pdata[k]);
     return view;
 }
 
 /* Without a match there is no group, and so nothing to count. */
-static const AssayNode *read_aggregate(const Planner *planner, const AssayExpr *call) {
-    AssayProgram *program = planner->lowering.table->program;
+static const AssayNode *read_aggregate(const AssayPlanner *planner, const AssayExpr *call) {
+    AssayProgram *program = planner->lowering->table->program;
     AssayLowering *groups = &planner->aggregated->lowering;
     const AssayNode *args[] = {read_match(planner, planner->aggregated, groups->look_up(groups, call)),
                                assay_program_constant(program, (AssayValue){ASSAY_TYPE_INTEGER})};
@@ -192,34 +193,36 @@ static const AssayNode *read_aggregate(const Planner *planner, const AssayExpr *
                                       : args[0];
 }
 
-static const AssayProbe *add_value(Planner *planner, AssayQuery *query) {
+static const AssayProbe *add_value(AssayPlanner *planner, AssayQuery *query) {
     const AssayExpr *output = assay_query_output(query, 0)->expr;
 
     if (assay_query_is_view(query, ASSAY_ROWS_COUNTED)) {
-        View *view = add_query(planner, ASSAY_PROBE_VALUE, query);
+        View *view = add_query(planner, ASSAY_PROBE_VALUE, ASSAY_ROWS_COUNTED, query);
         view->probe->value = read_match(planner, view, assay_lowering_add(&view->lowering, output));
-        assay_table_run_use(planner->lowering.table, view->probe->value);
+        assay_table_run_use(planner->lowering->table, view->probe->value);
         return view->probe;
     }
 
     View *const outer = planner->aggregated;
     planner->aggregated = query->is_grouped ? add_aggregates(planner, query) : NULL;
     AssayProbe *probe = planner->aggregated ? planner->aggregated->probe
-                                            : add_probe(planner, ASSAY_PROBE_VALUE, query->from, query->where, NULL);
+                                            : add_probe(planner, ASSAY_PROBE_VALUE, ASSAY_ROWS_COUNTED,
+                                                        &(AssayShapePart){query->from, query->where});
     probe->value = add_node(planner, NULL, output);
     planner->aggregated = outer;
     return probe;
 }
 
 /* Once for each, since the nodes of its conditions are tied to its probe. */
-static const AssayNode *add_sub_select(Planner *planner, const AssayExpr *expr) {
+static const AssayNode *add_sub_select(AssayPlanner *planner, const AssayExpr *expr) {
     const AssayNode *answer = g_hash_table_lookup(planner->answers, expr);
     const AssayProbe *probe = NULL;
 
     if (answer)
         return answer;
     if (expr->op == ASSAY_OP_EXISTS)
-        probe = add_probe(planner, ASSAY_PROBE_EXISTS, expr->query->from, expr->query->where, NULL);
+        probe = add_probe(planner, ASSAY_PROBE_EXISTS, ASSAY_ROWS_SOUGHT,
+                          &(AssayShapePart){expr->query->from, expr->query->where});
     else
         probe = expr->op == ASSAY_OP_SUBQUERY ? add_value(planner, expr->query) : add_membership(planner, expr);
     answer = add_slot(planner, expr->type, (AssaySlot){probe, SIZE_MAX});
@@ -228,7 +231,7 @@ static const AssayNode *add_sub_select(Planner *planner, const AssayExpr *expr) 
 }
 
 static const AssayNode *look_up(AssayLowering *lowering, const AssayExpr *expr) {
-    Planner *planner = (Planner *)lowering;
+    AssayPlanner *planner = lowering->planner;
     View *view = g_hash_table_lookup(planner->by_source, expr->from);
 
     if (view)
@@ -239,12 +242,10 @@ static const AssayNode *look_up(AssayLowering *lowering, const AssayExpr *expr) 
 }
 
 /* What looks at the record alone goes first, so that few records are left to look up. */
-static void add_filters(Planner *planner, AssayExpr *conditions) {
+static void add_filters(AssayPlanner *planner, const GPtrArray *parts) {
     const AssayLookups *lookups = planner->lookups;
     const GPtrArray *joins = lookups->joins;
-    g_autoptr(GPtrArray) parts = g_ptr_array_new();
 
-    assay_expr_split_and(conditions, parts);
     for (guint p = 0; p < parts->len; p++) {
         const AssayNode *node = add_node(planner, NULL, parts->pdata[p]);
         g_ptr_array_add(node->has_slots && joins->len > 0 ? ((AssayProbe *)joins->pdata[joins->len - 1])->filters
@@ -253,34 +254,55 @@ static void add_filters(Planner *planner, AssayExpr *conditions) {
     }
 }
 
-AssayLookups *assay_lookups_plan(AssayQueryRun *query, const GArray *parts) {
-    g_autoptr(GHashTable) nodes = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) views = g_ptr_array_new_with_free_func((GDestroyNotify)free_view);
-    g_autoptr(GHashTable) by_source = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) to_come = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) answers = g_hash_table_new(NULL, NULL);
-    AssayLookups *lookups = g_new(AssayLookups, 1);
-    Planner planner = {{query, query->step.rule->table, nodes, look_up}, lookups, views, by_source, to_come, answers};
+void assay_planner_free(AssayPlanner *planner) {
+    g_ptr_array_unref(planner->views);
+    g_hash_table_unref(planner->by_source);
+    g_hash_table_unref(planner->to_come);
+    g_hash_table_unref(planner->answers);
+    g_free(planner);
+}
 
-    *lookups =
-        (AssayLookups){g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new_with_free_func((GDestroyNotify)free_probe),
-                       g_array_new(FALSE, FALSE, sizeof(AssaySlot)), g_ptr_array_new()};
+AssayLookups *assay_lookups_plan(AssayLowering *lowering, const GArray *parts, AssayRowUse use, AssayStep *step) {
+    AssayLookups *lookups = g_new(AssayLookups, 1);
+    AssayPlanner *planner = lowering->planner = g_new(AssayPlanner, 1);
+
+    *lookups = (AssayLookups){lowering->query,
+                              g_ptr_array_new(),
+                              g_ptr_array_new(),
+                              g_ptr_array_new_with_free_func((GDestroyNotify)free_probe),
+                              g_array_new(FALSE, FALSE, sizeof(AssaySlot)),
+                              g_ptr_array_new()};
+    *planner = (AssayPlanner){lowering,
+                              step,
+                              lookups,
+                              g_ptr_array_new_with_free_func((GDestroyNotify)free_view),
+                              g_hash_table_new(NULL, NULL),
+                              g_hash_table_new(NULL, NULL),
+                              g_hash_table_new(NULL, NULL)};
+    lowering->look_up = look_up;
     for (guint p = 0; p < parts->len; p++) {
         if (g_array_index(parts, AssayShapePart, p).joined)
-            g_hash_table_add(to_come, g_array_index(parts, AssayShapePart, p).joined);
+            g_hash_table_add(planner->to_come, g_array_index(parts, AssayShapePart, p).joined);
     }
     for (guint p = 0; p < parts->len; p++) {
-        const AssayShapePart part = g_array_index(parts, AssayShapePart, p);
-        if (part.joined)
-            g_ptr_array_add(lookups->joins,
-                            add_probe(&planner, part.keeps_unmatched ? ASSAY_PROBE_LEFT_JOIN : ASSAY_PROBE_JOIN,
-                                      part.joined, part.condition, part.where));
+        const AssayShapePart *part = &g_array_index(parts, AssayShapePart, p);
+        if (part->joined)
+            g_ptr_array_add(
+                lookups->joins,
+                add_probe(planner, part->keeps_unmatched ? ASSAY_PROBE_LEFT_JOIN : ASSAY_PROBE_JOIN, use, part));
         else
-            add_filters(&planner, part.condition);
+            add_filters(planner, part->filters);
     }
+    return lookups;
+}
+
+AssayLookups *assay_lookups_plan_rule(AssayQueryRun *query, const GArray *parts) {
+    g_auto(AssayLowering) lowering = {query, query->step.rule->table, g_hash_table_new(NULL, NULL)};
+    AssayLookups *lookups = assay_lookups_plan(&lowering, parts, ASSAY_ROWS_SOUGHT, &query->step);
+
     for (guint k = 0; k < query->binding.kept->len; k++)
         add_node(
-            &planner, lookups->kept,
+            lowering.planner, lookups->kept,
             assay_query_output(query->binding.statement->root, g_array_index(query->binding.kept, size_t, k))->expr);
     return lookups;
 }

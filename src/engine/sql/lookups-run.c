@@ -7,7 +7,7 @@ enum { ROUNDS_BETWEEN_LOOKS = 16 };
 
 typedef struct {
     AssayEval eval;
-    AssayQueryRun *query;
+    const AssayLookups *lookups;
     uint32_t (*matches)[ASSAY_BATCH_ROWS]; /* by probe and row: the match in hand (row-index.h) */
     uint32_t *only;                        /* by row: the match that a value is to come from */
     AssayMask flagged;
@@ -26,32 +26,30 @@ void assay_lookups_prepare(const AssayLookups *lookups) {
     }
 }
 
-/* Narrows the rows to those with a match. `has_key` gets those where no part is null. */
-static bool find_first(Search *search, const AssayProbe *probe, AssayMask *rows, AssayMask *has_key) {
-    const guint n_parts = probe->keys->len;
-    AssayVector **keys = ASSAY_ARENA_NEW(search->eval.arena, AssayVector *, n_parts);
-    AssayDigest *parts = ASSAY_ARENA_NEW(search->eval.arena, AssayDigest, n_parts);
+/* NULL on a fault. */
+static AssayVector **compute_keys(Search *search, const AssayProbe *probe, const AssayMask *rows) {
+    AssayVector **keys = ASSAY_ARENA_NEW(search->eval.arena, AssayVector *, probe->keys->len);
+    return assay_eval_all(&search->eval, probe->keys, rows, keys) ? keys : NULL;
+}
 
-    if (!assay_eval_all(&search->eval, probe->keys, rows, keys))
-        return false;
-    *has_key = *rows;
-    for (guint p = 0; p < n_parts; p++) {
-        *has_key = assay_mask_and(has_key, &keys[p]->valid);
+/* Narrows the rows to those with a match. */
+static void find_first(Search *search, const AssayProbe *probe, AssayVector *const *keys, AssayMask *rows) {
+    for (guint p = 0; p < probe->keys->len; p++) {
+        *rows = assay_mask_and(rows, &keys[p]->valid);
         assay_vector_digests(keys[p]);
     }
-    *rows = *has_key;
-    ASSAY_FOR_EACH_ROW (row, has_key) {
-        for (guint p = 0; p < n_parts; p++)
-            parts[p] = assay_digests_get(keys[p]->digests, row * keys[p]->step);
-        if (!(search->matches[probe->id][row] = assay_row_index_find(probe->index, parts)))
+
+    const AssayMask has_key = *rows;
+    assay_row_index_find_all(probe->index, keys, &has_key, search->matches[probe->id]);
+    ASSAY_FOR_EACH_ROW (row, &has_key) {
+        if (!search->matches[probe->id][row])
             assay_mask_remove(rows, row);
     }
-    return true;
 }
 
 static bool may_go_on(Search *search) {
     return ++search->n_rounds % ROUNDS_BETWEEN_LOOKS != 0 ||
-           (assay_budget_take_time(&search->query->budget, &search->clock) &&
+           (assay_budget_take_time(&search->lookups->query->budget, &search->clock) &&
             !assay_progress_is_cancelled(search->eval.frame->progress));
 }
 
@@ -60,8 +58,11 @@ static bool try_matches(Search *search, const AssayProbe *probe, AssayMask open,
     uint32_t *matches = search->matches[probe->id];
     AssayArena *outer = search->eval.arena;
     g_auto(AssayArena) arena = {0};
-    bool goes_on = find_first(search, probe, &open, &(AssayMask){0});
+    AssayVector *const *keys = compute_keys(search, probe, &open);
+    bool goes_on = keys != NULL;
 
+    if (keys)
+        find_first(search, probe, keys, &open);
     *matched = (AssayMask){0};
     search->eval.arena = &arena;
     while (goes_on && assay_mask_any(&open)) {
@@ -88,18 +89,50 @@ static AssayVector *test_existence(Search *search, const AssayProbe *probe, cons
     return try_matches(search, probe, *needed, NULL, &answer->truth) ? answer : NULL;
 }
 
-/* Without a match, a null on either side makes it unknown; but nothing is in an empty list. */
-static AssayVector *test_membership(Search *search, const AssayProbe *probe, const AssayMask *needed) {
+/* Whether the list has a row that differs from this one only where either has a null. `indexes` is by choice of parts.
+ */
+static bool may_be_member(const AssayProbe *probe, AssayVector *const *keys, size_t row,
+                          const AssayRowIndex **indexes) {
     const AssayDigest null = assay_digest_of_value(&(AssayValue){.is_null = true});
-    AssayVector *answer = assay_vector_new(search->eval.arena, ASSAY_TYPE_BOOLEAN, search->eval.frame->n_rows);
+    AssayDigest known[ASSAY_MOST_PARTS_BEFORE_IN];
+    AssayDigest parts[ASSAY_MOST_PARTS_BEFORE_IN];
+    size_t columns[ASSAY_MOST_PARTS_BEFORE_IN];
+    unsigned n_known = 0;
+    unsigned choice = 0;
 
-    answer->truth = *needed;
-    if (!find_first(search, probe, &answer->truth, &answer->valid))
+    for (guint p = 0; p < probe->keys->len; p++) {
+        if (assay_mask_has(&keys[p]->valid, row)) {
+            choice |= 1U << p;
+            columns[n_known] = g_array_index(probe->columns, size_t, p);
+            known[n_known++] = assay_digests_get(keys[p]->digests, row * keys[p]->step);
+        }
+    }
+    if (!indexes[choice])
+        indexes[choice] = assay_extract_index(probe->extract, columns, n_known);
+    for (unsigned nulls = n_known == probe->keys->len; nulls < 1U << n_known; nulls++) {
+        for (unsigned p = 0; p < n_known; p++)
+            parts[p] = nulls >> p & 1 ? null : known[p];
+        if (assay_row_index_find(indexes[choice], parts))
+            return true;
+    }
+    return false;
+}
+
+static AssayVector *test_membership(Search *search, const AssayProbe *probe, const AssayMask *needed) {
+    const AssayRowIndex *indexes[1 << ASSAY_MOST_PARTS_BEFORE_IN] = {0};
+    AssayVector *answer = assay_vector_new(search->eval.arena, ASSAY_TYPE_BOOLEAN, search->eval.frame->n_rows);
+    AssayVector *const *keys = compute_keys(search, probe, needed);
+
+    if (!keys)
         return NULL;
-    if (assay_extract_rows(probe->extract)->n_rows == 0)
-        answer->valid = *needed;
-    else if (assay_row_index_find(probe->index, &null))
-        answer->valid = answer->truth;
+    answer->valid = answer->truth = *needed;
+    find_first(search, probe, keys, &answer->truth);
+
+    const AssayMask unmatched = assay_mask_without(needed, &answer->truth);
+    ASSAY_FOR_EACH_ROW (row, &unmatched) {
+        if (may_be_member(probe, keys, row, indexes))
+            assay_mask_remove(&answer->valid, row);
+    }
     return answer;
 }
 
@@ -143,34 +176,33 @@ static AssayVector *find_value(Search *search, const AssayProbe *probe, AssayTyp
 
 static AssayVector *fill_slot(AssayEval *eval, const AssayNode *node, const AssayMask *needed) {
     Search *search = (Search *)eval;
-    const AssaySlot slot = g_array_index(search->query->lookups->slots, AssaySlot, node->field);
+    const AssaySlot slot = g_array_index(search->lookups->slots, AssaySlot, node->field);
     const AssayDatum *const *rows = assay_extract_rows(slot.probe->extract)->rows;
     const uint32_t *matches = search->matches[slot.probe->id];
-    AssayVectorBuilder builder;
+    AssayDatum values[ASSAY_BATCH_ROWS];
 
     if (slot.column == SIZE_MAX && slot.probe->value)
         return find_value(search, slot.probe, node->type, needed);
     if (slot.column == SIZE_MAX)
         return (slot.probe->kind == ASSAY_PROBE_IN ? test_membership : test_existence)(search, slot.probe, needed);
-    assay_vector_builder_init(&builder, eval->arena, node->type, eval->frame->n_rows);
-    ASSAY_FOR_EACH_ROW (row, needed) {
-        AssayValue value;
-        assay_datum_get(matches[row] ? &rows[matches[row] - 1][slot.column] : &(AssayDatum){0}, node->type, &value);
-        assay_vector_builder_set(&builder, row, &value);
-    }
-    return assay_vector_builder_finish(&builder);
+    ASSAY_FOR_EACH_ROW (row, needed)
+        values[row] = matches[row] ? rows[matches[row] - 1][slot.column] : (AssayDatum){0};
+    return assay_datums_to_vector(values, needed, node->type, eval->frame->n_rows, eval->arena);
 }
 
 static bool flag(Search *search, const AssayMask *rows) {
-    const GPtrArray *kept = search->query->lookups->kept;
+    const GPtrArray *kept = search->lookups->kept;
     const AssayFrame *frame = search->eval.frame;
     AssayVector **values = ASSAY_ARENA_NEW(search->eval.arena, AssayVector *, kept->len);
 
+    if (search->lookups->joined)
+        return assay_budget_take_bytes(&search->lookups->query->budget,
+                                       (int64_t)assay_extract_keep(search->lookups->joined, &search->eval, rows));
     search->flagged = assay_mask_or(&search->flagged, rows);
     if (!assay_eval_all(&search->eval, kept, rows, values))
         return false;
     if (kept->len > 0)
-        assay_rows_add_batch(search->query->answer, frame->worker, frame->batch->records, values, rows);
+        assay_rows_add_batch(search->lookups->query->answer, frame->worker, frame->batch->records, values, rows);
     return true;
 }
 
@@ -192,7 +224,7 @@ static bool join(Search *search, const AssayProbe *probe, const AssayMask *rows)
 
 /* A NULL probe starts. */
 static bool go_on_after(Search *search, const AssayProbe *probe, AssayMask *rows) {
-    const AssayLookups *lookups = search->query->lookups;
+    const AssayLookups *lookups = search->lookups;
     guint next = 0;
 
     if (probe && g_ptr_array_find(lookups->joins, probe, &next))
@@ -207,18 +239,14 @@ static bool go_on_after(Search *search, const AssayProbe *probe, AssayMask *rows
     return goes_on;
 }
 
-void assay_lookups_consume(AssayQueryRun *query, AssayFrame *frame) {
-    AssayRuleRun *rule = query->step.rule;
+AssayFault assay_lookups_run(const AssayLookups *lookups, AssayFrame *frame, AssayMask *flagged, size_t *fault_row) {
     Search search = {{.frame = frame, .arena = &frame->scratch, .fill_slot = fill_slot},
-                     query,
-                     assay_arena_alloc(&frame->scratch, query->lookups->probes->len * sizeof *search.matches)};
+                     lookups,
+                     assay_arena_alloc(&frame->scratch, lookups->probes->len * sizeof *search.matches)};
     AssayMask rows = frame->all;
+    const bool is_done = assay_budget_has_run_out(&lookups->query->budget) || go_on_after(&search, NULL, &rows);
 
-    if (assay_rule_run_has_faulted_before(rule, frame->batch->records[0]) ||
-        assay_budget_is_out_of_time(&query->budget))
-        return;
-    if (go_on_after(&search, NULL, &rows))
-        assay_rule_run_flag(rule, frame, &search.flagged);
-    else if (search.eval.fault != ASSAY_FAULT_NONE)
-        assay_rule_run_fault(rule, frame->batch->records[search.eval.fault_row], search.eval.fault);
+    *flagged = search.flagged;
+    *fault_row = search.eval.fault_row;
+    return is_done ? ASSAY_FAULT_NONE : search.eval.fault;
 }

@@ -32,17 +32,27 @@ typedef struct {
 } AssaySlot;
 
 struct AssayLookups {
+    AssayQueryRun *query;
     GPtrArray *filters; /* before any join */
     GPtrArray *joins;
     GPtrArray *probes; /* the joins and the others, by id */
     GArray *slots;
-    GPtrArray *kept; /* the nodes of the answer's columns */
+    GPtrArray *kept;            /* the nodes of the answer's columns */
+    const AssayExtract *joined; /* gets every match, in the place of the answer; may be NULL */
 };
 
-/* lookups-plan.c. `parts` are those of the shape. */
-AssayLookups *assay_lookups_plan(AssayQueryRun *query, const GArray *parts);
+/* lookups-plan.c. `parts` are those of the shape, and `step` gets to wait for the views. From then on, the lowering
+ * gives slots for what is looked up, and has a planner for that. */
+AssayLookups *assay_lookups_plan(AssayLowering *lowering, const GArray *parts, AssayRowUse use, AssayStep *step);
 void assay_lookups_free(AssayLookups *lookups);
+void assay_planner_free(AssayPlanner *planner);
 
-/* lookups-run.c */
+/* For a rule that has the shape as a whole. */
+AssayLookups *assay_lookups_plan_rule(AssayQueryRun *query, const GArray *parts);
+
+/* lookups-run.c. The rows that are flagged mean nothing after a fault, or once the budget has run out. */
 void assay_lookups_prepare(const AssayLookups *lookups);
-void assay_lookups_consume(AssayQueryRun *query, AssayFrame *frame);
+AssayFault assay_lookups_run(const AssayLookups *lookups, AssayFrame *frame, AssayMask *flagged, size_t *fault_row);
+
+/* join-step.c. Keeps the rows that the lowering's base has after its joins and these filters. */
+AssayExtract *assay_lowering_join(AssayLowering *lowering, GPtrArray *filters);

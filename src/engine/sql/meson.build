@@ -5,6 +5,7 @@ library_sources += files(
   'general-plan.c',
   'general-run.c',
   'group.c',
+  'join-step.c',
   'lookups-plan.c',
   'lookups-run.c',
   'query-binding.c',

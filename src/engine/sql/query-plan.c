@@ -68,7 +68,7 @@ static void add_steps(AssayQueryRun *query, const GArray *shape) {
     note_tables(query);
     name_columns(query);
     if (shape)
-        query->lookups = assay_lookups_plan(query, shape);
+        query->lookups = assay_lookups_plan_rule(query, shape);
     else
         query->general = assay_general_query_plan(query);
     if (query->problem.message)

@@ -25,9 +25,9 @@ typedef struct {
     AssayRows *answer; /* rows without a record, then those of records if any output is kept */
     AssayShownFields shown;
 
-    GPtrArray *tables; /* that it reads */
-    GArray *inputs;    /* AssayExtractColumn */
-    AssayFirstFault summary_fault;
+    GPtrArray *tables;          /* that it reads */
+    GArray *inputs;             /* AssayExtractColumn */
+    AssayFirstFault view_fault; /* in a summary or a join */
     AssayBudget budget;
     AssayLookups *lookups; /* one of these two */
     AssayGeneralQuery *general;
@@ -39,6 +39,9 @@ void assay_plan_query(AssayRun *run, AssayRuleRun *rule);
 /* query-step.c. Takes over the binding. */
 AssayQueryRun *assay_query_run_new(AssayRun *run, AssayRuleRun *rule, AssayQueryBinding *binding);
 
+/* By the rows of its tables, as far as those are known. */
+void assay_query_run_set_budget(AssayQueryRun *query);
+
 /* Keeps a row of the result, with a value for each kept output. False if memory is short. */
 bool assay_query_run_keep(AssayQueryRun *query, AssayRecord record, const AssayValue *values);
 
@@ -48,6 +51,7 @@ const AssayNode *assay_sql_cell(const AssayTableRun *table, size_t place, AssayT
 /* Computes expressions of a statement for the records of one of its tables, or for the rows of a summary. */
 typedef struct AssayLowering AssayLowering;
 typedef struct AssaySummarised AssaySummarised;
+typedef struct AssayPlanner AssayPlanner;
 
 struct AssayLowering {
     AssayQueryRun *query;
@@ -58,7 +62,9 @@ struct AssayLowering {
     const AssayNode *(*look_up)(AssayLowering *lowering, const AssayExpr *expr);
 
     AssayTableRun *origin; /* the project's table that the rows come from */
+    const AssayFrom *base; /* if its rows are kept and it is no summary */
     AssaySummarised *summarised;
+    AssayPlanner *planner;
 };
 
 /* For the base of a view (query-shape.h). `filters` gets the view's conditions. */
@@ -72,11 +78,11 @@ const AssayNode *assay_lowering_add(AssayLowering *lowering, const AssayExpr *ex
 const AssayNode *assay_lowering_add_column(AssayLowering *lowering, const AssayFrom *from, size_t column);
 
 /* These note what the rule depends on. The lists hold expressions; `twin_key` may be NULL. */
-AssayExtract *assay_lowering_extract(AssayLowering *lowering, const GPtrArray *filters, const GPtrArray *twin_key);
+AssayExtract *assay_lowering_extract(AssayLowering *lowering, GPtrArray *filters, const GPtrArray *twin_key);
 size_t assay_query_run_read(AssayQueryRun *query, AssayExtract *extract, const AssayNode *node);
 
 /* summary-plan.c. For the groups of a view by some expressions, after some conditions. */
-AssayLowering assay_lowering_for_groups(AssayQueryRun *query, const AssayFrom *view, const GPtrArray *conditions,
-                                        const GPtrArray *key, bool keeps_rows);
-AssayLowering assay_lowering_for_summary(AssayQueryRun *query, const AssayQuery *summary);
+AssayLowering assay_lowering_for_groups(AssayQueryRun *query, const AssayFrom *view, AssayRowUse use,
+                                        const GPtrArray *conditions, const GPtrArray *key, bool keeps_rows);
+AssayLowering assay_lowering_for_summary(AssayQueryRun *query, const AssayQuery *summary, AssayRowUse use);
 void assay_summarised_free(AssaySummarised *summarised);

@@ -4,17 +4,14 @@
 #include "engine/sql/general.h"
 #include "engine/sql/lookups.h"
 
-/* Its place in the lists, and what rounding adds to its texts. */
-enum { BYTES_AROUND_ROW = 32 };
-
-static void set_budget(AssayQueryRun *query) {
+void assay_query_run_set_budget(AssayQueryRun *query) {
     uint64_t n_rows = 0;
 
     for (guint t = 0; t < query->tables->len; t++) {
         const AssayTableRun *table = query->tables->pdata[t];
         n_rows += table->n_records || !table->source ? table->n_records : table->source->estimated_records;
     }
-    assay_budget_init(&query->budget, query->run->sql.seconds ? query->run->sql.seconds : ASSAY_SQL_SECONDS, n_rows);
+    assay_budget_allow(&query->budget, query->run->sql.seconds ? query->run->sql.seconds : ASSAY_SQL_SECONDS, n_rows);
 }
 
 static bool looks_up(const AssayQueryRun *query) {
@@ -25,18 +22,28 @@ static void prepare(AssayStep *step) {
     AssayQueryRun *query = (AssayQueryRun *)step;
 
     if (looks_up(query)) {
-        set_budget(query);
+        assay_query_run_set_budget(query);
         assay_lookups_prepare(query->lookups);
     }
 }
 
 static void consume(AssayStep *step, AssayFrame *frame) {
-    if (looks_up((AssayQueryRun *)step))
-        assay_lookups_consume((AssayQueryRun *)step, frame);
+    const AssayQueryRun *query = (const AssayQueryRun *)step;
+    AssayMask flagged;
+    size_t row = 0;
+
+    if (!looks_up(query) || assay_rule_run_has_faulted_before(step->rule, frame->batch->records[0]))
+        return;
+
+    const AssayFault fault = assay_lookups_run(query->lookups, frame, &flagged, &row);
+    if (fault == ASSAY_FAULT_NONE)
+        assay_rule_run_flag(step->rule, frame, &flagged);
+    else
+        assay_rule_run_fault(step->rule, frame->batch->records[row], fault);
 }
 
 bool assay_query_run_keep(AssayQueryRun *query, AssayRecord record, const AssayValue *values) {
-    size_t size = BYTES_AROUND_ROW + query->answer->types->len * sizeof(AssayDatum);
+    size_t size = ASSAY_BYTES_AROUND_ROW + query->answer->types->len * sizeof(AssayDatum);
 
     for (guint k = 0; k < query->binding.kept->len; k++)
         size += values[k].type == ASSAY_TYPE_TEXT && !values[k].is_null ? values[k].text.length : 0;
@@ -58,15 +65,15 @@ static char *why_no_answer(const AssayQueryRun *query) {
     for (guint i = 0; !reason && i < query->inputs->len; i++)
         reason = assay_extract_explain_fault(g_array_index(query->inputs, AssayExtractColumn, i).extract,
                                              g_array_index(query->inputs, AssayExtractColumn, i).column);
-    return reason ? reason : assay_table_run_explain_fault(query->run->no_table, atomic_load(&query->summary_fault));
+    return reason ? reason : assay_table_run_explain_fault(query->run->no_table, atomic_load(&query->view_fault));
 }
 
 static void conclude(AssayStep *step, const AssayProgress *progress) {
     AssayQueryRun *query = (AssayQueryRun *)step;
     char *reason = query->problem.message ? NULL : why_no_answer(query);
 
-    if (!reason && !query->problem.message && query->general) {
-        set_budget(query);
+    if (!reason && !query->problem.message && query->general && !assay_budget_has_run_out(&query->budget)) {
+        assay_query_run_set_budget(query);
         reason = assay_general_query_run(query, progress);
     }
     if (reason || (reason = assay_budget_explain(&query->budget))) {
@@ -127,7 +134,7 @@ AssayQueryRun *assay_query_run_new(AssayRun *run, AssayRuleRun *rule, AssayQuery
     AssayQueryRun *query = (AssayQueryRun *)assay_step_new(&klass, sizeof(AssayQueryRun), rule->table, rule);
 
     query->run = run;
-    atomic_init(&query->summary_fault, ASSAY_NO_FAULT);
+    atomic_init(&query->view_fault, ASSAY_NO_FAULT);
     query->binding = *binding;
     *binding = (AssayQueryBinding){0};
     query->answer = assay_rows_new(run->n_workers);

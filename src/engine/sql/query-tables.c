@@ -1,20 +1,26 @@
 /* Leads a statement's names to the cells of the run's tables. */
 #include "base/error.h"
-#include "engine/sql/query-run.h"
+#include "engine/sql/lookups.h"
 
 AssayLowering assay_lowering_for(AssayQueryRun *query, const AssayFrom *view, AssayRowUse use, GPtrArray *filters) {
     const AssayFrom *base = assay_view_base(view, use, filters);
 
     if (base->query)
-        return assay_lowering_for_summary(query, base->query);
+        return assay_lowering_for_summary(query, base->query, use);
 
-    AssayTableRun *table = query->run->tables->pdata[base->table];
-    return (AssayLowering){query, table, g_hash_table_new(NULL, NULL), .origin = table};
+    const AssayFrom *first = base;
+    while (first->left || first->query)
+        first = first->left ? first->left : first->query->from;
+
+    AssayTableRun *table = query->run->tables->pdata[first->table];
+    return (AssayLowering){query, table, g_hash_table_new(NULL, NULL), .origin = table,
+                           .base = use == ASSAY_ROWS_KEPT ? base : NULL};
 }
 
 void assay_lowering_clear(AssayLowering *lowering) {
     g_hash_table_unref(lowering->nodes);
     g_clear_pointer(&lowering->summarised, assay_summarised_free);
+    g_clear_pointer(&lowering->planner, assay_planner_free);
 }
 
 const AssayNode *assay_sql_cell(const AssayTableRun *table, size_t place, AssayType type) {
@@ -70,11 +76,26 @@ static GPtrArray *add_all(AssayLowering *lowering, const GPtrArray *exprs) {
     return nodes;
 }
 
-AssayExtract *assay_lowering_extract(AssayLowering *lowering, const GPtrArray *filters, const GPtrArray *twin_key) {
+static void note_sub_select(const AssayExpr *expr, void *is_found) {
+    *(bool *)is_found |= expr->query != NULL;
+}
+
+/* Twins take a second pass, so they are only for rows that are kept. */
+static AssayExtract *extract_rows(AssayLowering *lowering, GPtrArray *filters, const GPtrArray *twin_key) {
+    bool looks_up = lowering->base && lowering->base->left;
+
+    for (guint f = 0; f < filters->len; f++)
+        assay_expr_walk(filters->pdata[f], note_sub_select, &looks_up);
+    if (looks_up)
+        return assay_lowering_join(lowering, filters);
+
     g_autoptr(GPtrArray) tests = add_all(lowering, filters);
-    g_autoptr(GPtrArray) key = twin_key ? add_all(lowering, twin_key) : NULL;
-    const AssayExtractColumn records = {assay_extract_of(lowering->table, tests, key, lowering->query->run->n_workers),
-                                        0};
+    g_autoptr(GPtrArray) key = twin_key && lowering->base ? add_all(lowering, twin_key) : NULL;
+    return assay_extract_of(lowering->table, tests, key, lowering->query->run->n_workers);
+}
+
+AssayExtract *assay_lowering_extract(AssayLowering *lowering, GPtrArray *filters, const GPtrArray *twin_key) {
+    const AssayExtractColumn records = {extract_rows(lowering, filters, twin_key), 0};
 
     g_array_append_val(lowering->query->inputs, records);
     return records.extract;

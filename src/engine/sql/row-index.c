@@ -42,13 +42,13 @@ static uint32_t *find_slot(const AssayRowIndex *index, AssayDigest key) {
 }
 
 AssayRowIndex *assay_row_index_new(const AssayRows *rows, const size_t *columns, size_t n_columns) {
-    const size_t n_slots = (size_t)1 << g_bit_storage(rows->n_rows * 2 + 256);
+    const size_t n_slots = n_columns == 0 ? 1 : (size_t)1 << g_bit_storage(rows->n_rows * 2 + 256);
     AssayRowIndex *index = g_new(AssayRowIndex, 1);
     g_autofree AssayDigest *parts = g_new0(AssayDigest, n_columns + 1);
 
     *index = (AssayRowIndex){g_memdup2(columns, n_columns * sizeof *columns),
                              n_columns,
-                             g_new(AssayDigest, rows->n_rows),
+                             g_new(AssayDigest, rows->n_rows + 1),
                              g_new(uint32_t, rows->n_rows),
                              g_new0(uint32_t, n_slots),
                              n_slots - 1,
@@ -86,6 +86,25 @@ bool assay_row_index_is_on(const AssayRowIndex *index, const size_t *columns, si
 
 uint32_t assay_row_index_find(const AssayRowIndex *index, const AssayDigest *parts) {
     return *find_slot(index, key_of(index, parts));
+}
+
+/* In three loops, so that the fetches of a large index overlap. */
+void assay_row_index_find_all(const AssayRowIndex *index, AssayVector *const *keys, const AssayMask *rows,
+                              uint32_t *found) {
+    g_autofree AssayDigest *parts = g_new0(AssayDigest, index->n_columns + 1);
+    AssayDigest sought[ASSAY_BATCH_ROWS];
+
+    ASSAY_FOR_EACH_ROW (row, rows) {
+        for (size_t c = 0; c < index->n_columns; c++)
+            parts[c] = assay_digests_get(keys[c]->digests, row * keys[c]->step);
+        sought[row] = key_of(index, parts);
+        found[row] = (uint32_t)(assay_digest_mix(sought[row]) & index->last_slot);
+        __builtin_prefetch(&index->slots[found[row]]);
+    }
+    ASSAY_FOR_EACH_ROW (row, rows)
+        __builtin_prefetch(&index->keys[MAX(index->slots[found[row]], 1) - 1]);
+    ASSAY_FOR_EACH_ROW (row, rows)
+        found[row] = *find_slot(index, sought[row]);
 }
 
 uint32_t assay_row_index_next(const AssayRowIndex *index, uint32_t row) {

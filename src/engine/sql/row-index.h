@@ -13,6 +13,10 @@ bool assay_row_index_is_on(const AssayRowIndex *index, const size_t *columns, si
 
 /* Rows count from 1 here, in order, and 0 is none. `parts` has a digest for each column. */
 uint32_t assay_row_index_find(const AssayRowIndex *index, const AssayDigest *parts);
+
+/* The same for some rows of a batch, with a vector for each column, none null there. */
+void assay_row_index_find_all(const AssayRowIndex *index, AssayVector *const *keys, const AssayMask *rows,
+                              uint32_t *found);
 uint32_t assay_row_index_next(const AssayRowIndex *index, uint32_t row);
 
 /* For each row, the first with the same key. */

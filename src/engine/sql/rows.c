@@ -30,6 +30,27 @@ AssayDatum assay_datum_of(const AssayValue *value, AssayArena *arena) {
     return (AssayDatum){.wide = wide, .form = ASSAY_DATUM_WIDE};
 }
 
+AssayVector *assay_datums_to_vector(const AssayDatum *values, const AssayMask *rows, AssayType type, size_t n_rows,
+                                    AssayArena *arena) {
+    AssayVectorBuilder builder;
+
+    assay_vector_builder_init(&builder, arena, type, n_rows);
+    ASSAY_FOR_EACH_ROW (row, rows) {
+        if (values[row].form == ASSAY_DATUM_WIDE)
+            __builtin_prefetch(values[row].wide);
+    }
+    ASSAY_FOR_EACH_ROW (row, rows) {
+        if (values[row].form == ASSAY_DATUM_UNITS && builder.units) {
+            assay_vector_builder_set_units(&builder, row, values[row].units, values[row].scale);
+        } else {
+            AssayValue value;
+            assay_datum_get(&values[row], type, &value);
+            assay_vector_builder_set(&builder, row, &value);
+        }
+    }
+    return assay_vector_builder_finish(&builder);
+}
+
 AssayRows *assay_rows_new(unsigned n_workers) {
     AssayRows *rows = g_new(AssayRows, 1);
 
@@ -71,18 +92,30 @@ void assay_rows_add(AssayRows *rows, AssayRecord record, const AssayValue *value
         row[c] = assay_datum_of(&values[c - 1], &rows->lists->arena);
 }
 
-void assay_rows_add_batch(AssayRows *rows, unsigned worker, const AssayRecord *records, AssayVector *const *vectors,
-                          const AssayMask *chosen) {
+static AssayDatum datum_at(const AssayVector *vector, size_t row, AssayArena *arena) {
+    AssayValue value;
+
+    if (assay_type_is_number(vector->type) && !vector->wide && assay_mask_has(&vector->valid, row))
+        return (AssayDatum){
+            .units = vector->units[row * vector->step], .scale = (uint8_t)vector->scale, .form = ASSAY_DATUM_UNITS};
+    assay_vector_get(vector, row, &value);
+    return assay_datum_of(&value, arena);
+}
+
+size_t assay_rows_add_batch(AssayRows *rows, unsigned worker, const AssayRecord *records, AssayVector *const *vectors,
+                            const AssayMask *chosen) {
     AssayRowList *list = &rows->lists[worker];
+    size_t size = 0;
 
     ASSAY_FOR_EACH_ROW (place, chosen) {
         AssayDatum *row = add_row(rows, list, records[place]);
         for (guint c = 1; c < rows->types->len; c++) {
-            AssayValue value;
-            assay_vector_get(vectors[c - 1], place, &value);
-            row[c] = assay_datum_of(&value, &list->arena);
+            row[c] = datum_at(vectors[c - 1], place, &list->arena);
+            size += row[c].length;
         }
+        size += ASSAY_BYTES_AROUND_ROW + rows->types->len * sizeof(AssayDatum);
     }
+    return size;
 }
 
 void assay_rows_gather(AssayRows *rows) {

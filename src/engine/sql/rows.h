@@ -57,6 +57,13 @@ static inline int assay_datum_compare(const AssayDatum *a, const AssayDatum *b, 
     return assay_value_compare(&left, &right) * direction;
 }
 
+/* The other rows are null. */
+AssayVector *assay_datums_to_vector(const AssayDatum *values, const AssayMask *rows, AssayType type, size_t n_rows,
+                                    AssayArena *arena);
+
+/* Its place in the lists, and what rounding adds to its texts. */
+#define ASSAY_BYTES_AROUND_ROW 32
+
 typedef struct AssayRowList AssayRowList;
 
 typedef struct {
@@ -77,10 +84,11 @@ static inline AssayType assay_rows_type(const AssayRows *rows, size_t column) {
     return g_array_index(rows->types, AssayType, column);
 }
 
-/* Each worker adds its own. `values` and `vectors` are for the columns after the first. */
+/* Each worker adds its own. `values` and `vectors` are for the columns after the first. A batch gives about how much
+ * memory it takes. */
 void assay_rows_add(AssayRows *rows, AssayRecord record, const AssayValue *values);
-void assay_rows_add_batch(AssayRows *rows, unsigned worker, const AssayRecord *records, AssayVector *const *vectors,
-                          const AssayMask *chosen);
+size_t assay_rows_add_batch(AssayRows *rows, unsigned worker, const AssayRecord *records, AssayVector *const *vectors,
+                            const AssayMask *chosen);
 
 /* Ends the adding, and orders the rows by record. Those of one record keep their order. */
 void assay_rows_gather(AssayRows *rows);

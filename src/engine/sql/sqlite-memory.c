@@ -9,7 +9,7 @@ void assay_sqlite_charge(AssayBudget *budget) {
 }
 
 static bool has_room(int64_t size) {
-    return !charged || (assay_budget_take_bytes(charged, size) && assay_budget_take_bytes(charged, -size));
+    return !charged || assay_budget_has_room(charged, size);
 }
 
 /* A block may be larger than was asked for, and it is given back at its true size. */

@@ -57,22 +57,22 @@ static const AssayNode *look_up(AssayLowering *lowering, const AssayExpr *expr) 
 
     if (expr->aggregation)
         return add_call(summarised, &lowering->table->arena, expr);
-    if (expr->from != summarised->view)
+    if (!assay_from_holds(summarised->view, expr->from))
         return NULL;
 
     const AssayNode *field = assay_lowering_add_column(&summarised->lowering, expr->from, expr->symbol);
     return assay_summary_column(summarised->summary, read_node(summarised, field), field->type);
 }
 
-AssayLowering assay_lowering_for_groups(AssayQueryRun *query, const AssayFrom *view, const GPtrArray *conditions,
-                                        const GPtrArray *key, bool keeps_rows) {
+AssayLowering assay_lowering_for_groups(AssayQueryRun *query, const AssayFrom *view, AssayRowUse use,
+                                        const GPtrArray *conditions, const GPtrArray *key, bool keeps_rows) {
     const AssayRun *run = query->run;
     g_autoptr(GPtrArray) filters = g_ptr_array_new();
     AssaySummarised *summarised = g_new(AssaySummarised, 1);
     AssayTableRun *table = assay_table_run_new(run->results.project, NULL, run->references, run->parameters, run->now);
     GArray *columns = g_array_new(FALSE, FALSE, sizeof(size_t));
 
-    *summarised = (AssaySummarised){view, assay_lowering_for(query, view, ASSAY_ROWS_COUNTED, filters)};
+    *summarised = (AssaySummarised){view, assay_lowering_for(query, view, MAX(use, ASSAY_ROWS_COUNTED), filters)};
     g_ptr_array_extend(filters, (GPtrArray *)conditions, NULL, NULL);
     summarised->extract = assay_lowering_extract(&summarised->lowering, filters, view->twin_key);
     for (guint k = 0; k < key->len; k++) {
@@ -81,12 +81,12 @@ AssayLowering assay_lowering_for_groups(AssayQueryRun *query, const AssayFrom *v
     }
     summarised->summary =
         assay_summary_new(summarised->lowering.table, (AssaySummaryPlan){summarised->extract, columns, keeps_rows,
-                                                                         table, run->n_workers, &query->summary_fault});
-    return (AssayLowering){query,     table, g_hash_table_new(NULL, NULL), look_up, summarised->lowering.origin,
-                           summarised};
+                                                                         table, run->n_workers, &query->view_fault});
+    return (AssayLowering){
+        query, table, g_hash_table_new(NULL, NULL), look_up, summarised->lowering.origin, .summarised = summarised};
 }
 
-AssayLowering assay_lowering_for_summary(AssayQueryRun *query, const AssayQuery *summary) {
+AssayLowering assay_lowering_for_summary(AssayQueryRun *query, const AssayQuery *summary, AssayRowUse use) {
     const GPtrArray *partition = assay_query_partition(summary);
     g_autoptr(GPtrArray) conditions = g_ptr_array_new();
     g_autoptr(GPtrArray) outputs = g_ptr_array_new();
@@ -94,7 +94,7 @@ AssayLowering assay_lowering_for_summary(AssayQueryRun *query, const AssayQuery 
     assay_expr_split_and(summary->where, conditions);
     for (size_t c = 0; c < summary->outputs->len; c++)
         assay_query_collect(summary, c, outputs);
-    return assay_lowering_for_groups(query, summary->from, conditions,
+    return assay_lowering_for_groups(query, summary->from, use, conditions,
                                      summary->is_grouped ? summary->group
                                      : partition         ? partition
                                                          : outputs,

@@ -85,6 +85,7 @@ static void hand_on(const Task *task, const AssayDatum *const *rows, size_t firs
     const GPtrArray *steps = summary->plan.table->steps;
     AssayFrame *frame = task->worker->frame;
     AssayRecord records[ASSAY_BATCH_ROWS];
+    AssayDatum values[ASSAY_BATCH_ROWS];
     const AssayBatch batch = {count, records};
 
     for (size_t r = 0; r < count; r++)
@@ -92,15 +93,10 @@ static void hand_on(const Task *task, const AssayDatum *const *rows, size_t firs
     assay_frame_begin(frame, &batch);
     for (guint s = 0; s < summary->slots->len; s++) {
         const Slot *slot = slot_at(summary, s);
-        AssayVectorBuilder builder;
-        assay_vector_builder_init(&builder, &frame->kept, slot->node->type, count);
-        for (size_t r = 0; r < count; r++) {
-            AssayValue value;
-            assay_datum_get(slot->call.expr ? &task->results[s][first + r] : &rows[first + r][slot->column],
-                            slot->node->type, &value);
-            assay_vector_builder_set(&builder, r, &value);
-        }
-        frame->computed[slot->node->id] = assay_vector_builder_finish(&builder);
+        for (size_t r = 0; !slot->call.expr && r < count; r++)
+            values[r] = rows[first + r][slot->column];
+        frame->computed[slot->node->id] = assay_datums_to_vector(slot->call.expr ? task->results[s] + first : values,
+                                                                 &frame->all, slot->node->type, count, &frame->kept);
     }
     assay_steps_consume(steps, frame);
 }
@@ -211,8 +207,7 @@ AssaySummary *assay_summary_new(AssayTableRun *base, AssaySummaryPlan plan) {
 
     summary->plan = plan;
     summary->slots = g_array_new(FALSE, FALSE, sizeof(Slot));
-    if (assay_extract_takes_second_pass(plan.extract))
-        assay_step_await(&summary->step, base);
+    assay_step_follow(&summary->step, assay_extract_step(plan.extract));
     return summary;
 }
 

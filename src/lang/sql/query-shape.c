@@ -42,9 +42,8 @@ typedef struct {
 static bool is_view(const AssayFrom *from, AssayRowUse use, unsigned depth);
 static bool expr_fits(const AssayExpr *expr, unsigned depth, bool may_look_up);
 
-static bool parts_fit(const AssayQuery *query, unsigned depth, bool may_look_up) {
-    if (depth > DEEPEST_NESTING || query->kind != ASSAY_QUERY_SELECT || !query->from || assay_query_is_cut(query) ||
-        !expr_fits(query->where, depth, may_look_up))
+static bool outputs_fit(const AssayQuery *query, unsigned depth, bool may_look_up) {
+    if (depth > DEEPEST_NESTING || query->kind != ASSAY_QUERY_SELECT || !query->from || assay_query_is_cut(query))
         return false;
     for (size_t c = 0; c < query->outputs->len; c++) {
         if (assay_query_output(query, c)->is_used && !expr_fits(assay_query_output(query, c)->expr, depth, may_look_up))
@@ -54,7 +53,7 @@ static bool parts_fit(const AssayQuery *query, unsigned depth, bool may_look_up)
 }
 
 static bool select_fits(const AssayQuery *query, unsigned depth) {
-    return assay_query_is_plain(query) && parts_fit(query, depth, true);
+    return assay_query_is_plain(query) && outputs_fit(query, depth, true) && expr_fits(query->where, depth, true);
 }
 
 /* The others take a time that may grow with the square of the rows, so they need SQLite's budget. */
@@ -72,21 +71,31 @@ static bool window_fits(const AssayExpr *call) {
 }
 
 static bool summary_fits(const AssayQuery *query, AssayRowUse use, unsigned depth) {
-    bool fits =
-        query->is_grouped + (query->windows->len > 0) + (query->is_distinct && use == ASSAY_ROWS_COUNTED) == 1 &&
-        expr_fits(query->having, depth, false) && (query->windows->len == 0 || assay_query_partition(query));
+    bool fits = query->is_grouped + (query->windows->len > 0) + (query->is_distinct && use != ASSAY_ROWS_SOUGHT) == 1 &&
+                expr_fits(query->having, depth, false) && (query->windows->len == 0 || assay_query_partition(query));
 
     for (guint g = 0; fits && g < query->group->len; g++)
         fits = expr_fits(query->group->pdata[g], depth, false);
     for (guint w = 0; fits && w < query->windows->len; w++)
         fits = window_fits(query->windows->pdata[w]) && expr_fits(query->windows->pdata[w], depth, false);
-    return fits && is_view(query->from, ASSAY_ROWS_COUNTED, depth);
+    return fits;
 }
 
+static bool stands_alone(const AssayQuery *query, AssayRowUse use) {
+    return query->correlations->len == 0 && (use == ASSAY_ROWS_SOUGHT || query->order->len == 0);
+}
+
+static bool looks_up(const AssayQuery *query, unsigned depth);
+
 static bool selects_from_view(const AssayQuery *query, AssayRowUse use, unsigned depth) {
-    return query->correlations->len == 0 && (use == ASSAY_ROWS_SOUGHT || query->order->len == 0) &&
-           parts_fit(query, depth, false) &&
-           (assay_query_is_summary(query, use) ? summary_fits(query, use, depth) : is_view(query->from, use, depth));
+    const bool is_summary = assay_query_is_summary(query, use);
+
+    if (!stands_alone(query, use) || !outputs_fit(query, depth, false) ||
+        (is_summary && !summary_fits(query, use, depth)))
+        return false;
+    return (expr_fits(query->where, depth, false) &&
+            is_view(query->from, is_summary ? MAX(use, ASSAY_ROWS_COUNTED) : use, depth)) ||
+           (use == ASSAY_ROWS_KEPT && looks_up(query, depth));
 }
 
 static bool is_view(const AssayFrom *from, AssayRowUse use, unsigned depth) {
@@ -99,7 +108,7 @@ bool assay_query_is_view(const AssayQuery *query, AssayRowUse use) {
 
 static void note_outer_field(const AssayExpr *expr, void *data) {
     Mention *outer = data;
-    outer->is_found |= expr->from && expr->from != outer->source;
+    outer->is_found |= expr->from && !assay_from_holds(outer->source, expr->from);
 }
 
 static void note_outer_aggregate(const AssayExpr *expr, void *outer) {
@@ -114,7 +123,7 @@ static bool aggregates_by_keys(const AssayQuery *query, unsigned depth) {
     size_t side = 0;
 
     if (!query->is_grouped || query->group->len > 0 || query->having || query->windows->len > 0 ||
-        !parts_fit(query, depth, false))
+        !outputs_fit(query, depth, false) || !expr_fits(query->where, depth, false))
         return false;
     assay_expr_walk(assay_query_output(query, 0)->expr, note_outer_aggregate, &outer);
     assay_expr_split_and(query->where, parts);
@@ -131,7 +140,7 @@ static bool sub_select_fits(const AssayExpr *expr, unsigned depth) {
     if (expr->op == ASSAY_OP_EXISTS)
         return select_fits(query, depth) && is_view(query->from, ASSAY_ROWS_SOUGHT, depth);
     if (expr->op == ASSAY_OP_IN_QUERY)
-        return expr->n_args == 1 && selects_from_view(query, ASSAY_ROWS_SOUGHT, depth);
+        return expr->n_args <= ASSAY_MOST_PARTS_BEFORE_IN && selects_from_view(query, ASSAY_ROWS_SOUGHT, depth);
     return selects_from_view(query, ASSAY_ROWS_COUNTED, depth) || aggregates_by_keys(query, depth) ||
            (!query->is_distinct && select_fits(query, depth) && is_view(query->from, ASSAY_ROWS_COUNTED, depth));
 }
@@ -151,43 +160,109 @@ static bool expr_fits(const AssayExpr *expr, unsigned depth, bool may_look_up) {
     return test.fits;
 }
 
-static bool holds(const AssayFrom *tree, const AssayFrom *source) {
-    return tree->left ? holds(tree->left, source) || holds(tree->right, source) : tree == source;
-}
-
 typedef struct {
     GArray *parts;
+    AssayRowUse use;
     unsigned depth;
 } Walk;
 
+static void clear_part(void *part) {
+    g_clear_pointer(&((AssayShapePart *)part)->filters, g_ptr_array_unref);
+}
+
+static GArray *new_parts(void) {
+    GArray *parts = g_array_new(FALSE, FALSE, sizeof(AssayShapePart));
+
+    g_array_set_clear_func(parts, clear_part);
+    return parts;
+}
+
+/* Whether a condition gives the source a key. With a tree, the key must come from there. */
+static bool has_key(const GPtrArray *conditions, const AssayFrom *source, const AssayFrom *tree) {
+    size_t side = 0;
+
+    for (guint c = 0; c < conditions->len; c++) {
+        const AssayExpr *condition = conditions->pdata[c];
+        Mention outer = {tree, false};
+        if (!assay_expr_find_key_side(condition, source, &side) || assay_expr_only_source(condition))
+            continue;
+        if (tree)
+            assay_expr_walk(condition->args[1 - side], note_outer_field, &outer);
+        if (!outer.is_found)
+            return true;
+    }
+    return false;
+}
+
+/* SQLite does better where another order of the joins gives a key, and does not keep every pair where none does. */
+static bool is_in_good_order(Walk walk, const AssayShapePart *part, const AssayFrom *before) {
+    g_autoptr(GPtrArray) conditions = part->filters ? g_ptr_array_copy(part->filters, NULL, NULL) : g_ptr_array_new();
+
+    assay_expr_split_and(part->condition, conditions);
+    return has_key(conditions, part->joined, before) ||
+           (part->joined->query && assay_query_gives_one_row(part->joined->query)) ||
+           (walk.use == ASSAY_ROWS_SOUGHT && !has_key(conditions, part->joined, NULL));
+}
+
 static bool add_select(Walk walk, const AssayQuery *query, size_t record);
 
-static bool add_source(Walk walk, const AssayFrom *from, const AssayExpr *record, AssayExpr *where) {
+/* Without a `record`, the first table leads. */
+static bool add_source(Walk walk, const AssayFrom *from, const AssayExpr *record, GPtrArray *hints) {
     if (!from->left)
-        return from->query ? add_select((Walk){walk.parts, walk.depth + 1}, from->query, record->symbol)
+        return from->query ? add_select((Walk){walk.parts, walk.use, walk.depth + 1}, from->query,
+                                        record ? record->symbol : SIZE_MAX)
                            : from->kind == ASSAY_FROM_TABLE;
 
-    const bool is_on_left = holds(from->left, record->from);
+    const bool is_on_left = !record || assay_from_holds(from->left, record->from);
     const bool is_inner = from->join == ASSAY_JOIN_INNER;
-    const AssayShapePart part = {is_on_left ? from->right : from->left, from->on, is_inner ? where : NULL, !is_inner};
+    const AssayFrom *before = is_on_left ? from->left : from->right;
+    AssayShapePart part = {is_on_left ? from->right : from->left, from->on, is_inner ? hints : NULL, !is_inner};
     if ((!is_inner && from->join != (is_on_left ? ASSAY_JOIN_LEFT : ASSAY_JOIN_RIGHT)) ||
-        !is_view(part.joined, ASSAY_ROWS_SOUGHT, walk.depth) || !expr_fits(from->on, walk.depth, true) ||
-        !add_source(walk, is_on_left ? from->left : from->right, record, where))
+        !is_view(part.joined, walk.use, walk.depth) || !expr_fits(from->on, walk.depth, true) ||
+        !is_in_good_order(walk, &part, before) || !add_source(walk, before, record, hints))
         return false;
+    if (part.filters)
+        g_ptr_array_ref(part.filters);
     return g_array_append_val(walk.parts, part)->len <= MOST_PARTS;
 }
 
-static bool add_select(Walk walk, const AssayQuery *query, size_t record) {
-    const AssayExpr *output = assay_query_output(query, record)->expr;
-    const AssayShapePart filter = {.condition = query->where};
-
-    if (!output->from || !select_fits(query, walk.depth) || !add_source(walk, query->from, output, query->where))
+static bool add_filtered(Walk walk, const AssayFrom *from, const AssayExpr *record, GPtrArray *filters) {
+    if (!add_source(walk, from, record, filters))
         return false;
-    g_array_append_val(walk.parts, filter);
+    g_array_set_size(walk.parts, walk.parts->len + 1);
+    g_array_index(walk.parts, AssayShapePart, walk.parts->len - 1) =
+        (AssayShapePart){.filters = g_ptr_array_ref(filters)};
     return true;
 }
 
+static bool add_rows(Walk walk, const AssayQuery *query, const AssayExpr *record) {
+    g_autoptr(GPtrArray) filters = g_ptr_array_new();
+
+    assay_expr_split_and(query->where, filters);
+    return expr_fits(query->where, walk.depth, true) && add_filtered(walk, query->from, record, filters);
+}
+
+static bool add_select(Walk walk, const AssayQuery *query, size_t record) {
+    const AssayExpr *output = record == SIZE_MAX ? NULL : assay_query_output(query, record)->expr;
+
+    return (!output || output->from) && stands_alone(query, walk.use) && !assay_query_is_summary(query, walk.use) &&
+           outputs_fit(query, walk.depth, output != NULL) && add_rows(walk, query, output);
+}
+
+static bool looks_up(const AssayQuery *query, unsigned depth) {
+    g_autoptr(GArray) parts = new_parts();
+    return add_rows((Walk){parts, ASSAY_ROWS_COUNTED, depth}, query, NULL);
+}
+
 GArray *assay_statement_lookup_shape(const AssayStatement *statement, size_t record) {
-    g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(AssayShapePart));
-    return add_select((Walk){parts, 0}, statement->root, record) ? g_steal_pointer(&parts) : NULL;
+    g_autoptr(GArray) parts = new_parts();
+    return add_select((Walk){parts, ASSAY_ROWS_SOUGHT}, statement->root, record) ? g_steal_pointer(&parts) : NULL;
+}
+
+GArray *assay_view_lookup_shape(const AssayFrom *base, GPtrArray *filters) {
+    GArray *parts = new_parts();
+    const bool fits = add_filtered((Walk){parts, ASSAY_ROWS_COUNTED}, base, NULL, filters);
+
+    g_assert(fits);
+    return parts;
 }

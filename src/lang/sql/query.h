@@ -190,8 +190,8 @@ bool assay_query_needs_rows_of(const AssayQuery *query, size_t table);
 /* The place of the field that an output is, unchanged, of the very record that another output numbers. */
 bool assay_query_gives_own_field(const AssayQuery *query, size_t output, size_t record, size_t *place);
 
-/* query-views.c. Marks the views (query-shape.h), which a database can then be given as tables. A summary that is
- * sorted, cut or not in a FROM clause becomes a SELECT from such a view. Call it once, after marking. */
+/* query-views.c. Marks the views (query-shape.h), which a database can then be given as tables. What would be a view
+ * in a FROM clause, and without being sorted or cut, becomes a SELECT from one. Call it once, after marking. */
 void assay_statement_find_views(AssayStatement *statement);
 
 /* query-pushdown.c. Finds what can be done to each table alone, before any join. Call it once, after marking. */
@@ -223,6 +223,10 @@ AssayExpr *assay_from_field(AssayFrom *from, size_t column, AssaySpan span);
 /* The name by which fields are qualified. */
 static inline const char *assay_from_label(const AssayFrom *from) {
     return from->alias ? from->alias : from->name;
+}
+
+static inline bool assay_from_holds(const AssayFrom *tree, const AssayFrom *source) {
+    return tree->left ? assay_from_holds(tree->left, source) || assay_from_holds(tree->right, source) : tree == source;
 }
 
 static inline bool assay_from_is_extracted(const AssayFrom *from) {

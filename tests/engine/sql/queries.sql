@@ -130,6 +130,23 @@ SELECT id FROM (SELECT id, row_number() OVER (PARTITION BY site, day ORDER BY id
 SELECT id FROM (SELECT id, count(*) OVER (PARTITION BY site, n) AS copies FROM m WHERE ok) AS u WHERE copies > 1
 SELECT id FROM (SELECT id, day - lag(day) OVER (PARTITION BY site ORDER BY day, id) AS gap FROM m) AS u WHERE gap > 100
 SELECT site, rank() OVER (ORDER BY sum(x) DESC) FROM m GROUP BY site
+SELECT id, rank() OVER (PARTITION BY site ORDER BY n), dense_rank() OVER (PARTITION BY site ORDER BY x DESC NULLS LAST), ntile(40) OVER (PARTITION BY site ORDER BY id) FROM m
+SELECT id, lag(x, -1) OVER (ORDER BY id), lead(word, n::int % 3, word) OVER (ORDER BY id), lag(day, NULL) OVER (ORDER BY id), ntile(NULL) OVER (ORDER BY id) FROM m
+SELECT id, min(word) OVER (ORDER BY n), bool_and(ok) OVER (ORDER BY id), count(*) FILTER (WHERE ok) OVER (ORDER BY n GROUPS BETWEEN 2 PRECEDING AND 1 PRECEDING) FROM m
+SELECT id, first_value(x) OVER (ORDER BY id ROWS BETWEEN 2 FOLLOWING AND 3 FOLLOWING), sum(x) OVER (ORDER BY id ROWS BETWEEN 3 FOLLOWING AND 1 FOLLOWING) FROM m
+
+-- Groups and sub-selects together
+SELECT id FROM m WHERE x > (SELECT avg(x) FROM m AS o WHERE o.site = m.site)
+SELECT code FROM s WHERE (SELECT count(*) + count(DISTINCT n) FROM m WHERE site = code AND ok) < 4
+SELECT id FROM m WHERE (SELECT max(depth) FROM s WHERE code = site) BETWEEN n AND 50
+SELECT id FROM m WHERE (site, n) NOT IN (SELECT code, depth FROM s)
+SELECT code, total FROM s LEFT JOIN (SELECT site, coalesce(sum(x), 0) AS total FROM m GROUP BY site HAVING count(*) > 2) AS g ON site = code
+SELECT name, count(*), sum(x) FILTER (WHERE ok), max(word) FROM s LEFT JOIN m ON site = code AND n > 1 GROUP BY name
+SELECT count(*), sum(x), min(word) FROM m WHERE id < 0
+SELECT count(*) FROM (SELECT DISTINCT site, n FROM m) AS u
+SELECT DISTINCT count(*) FROM m GROUP BY site, n
+SELECT lower(site), count(*) FROM m GROUP BY lower(site) ORDER BY count(*) DESC, 1 LIMIT 3
+WITH g AS (SELECT site, count(*) AS c FROM m GROUP BY site) SELECT a.site, b.site FROM g AS a JOIN g AS b ON a.c < b.c
 
 -- Set operations and WITH
 SELECT site FROM m UNION SELECT code FROM s

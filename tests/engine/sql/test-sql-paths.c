@@ -14,8 +14,8 @@ typedef struct {
 } Generator;
 
 /* In a form, #N is a number, #T a text, #D a date, #B a condition, #S a source in scope, #O a comparison, #R a table
- * or a view of one, #Z the newest source, #A an aggregate, and #W a window with its partition #P and frame #F. #[
- * brings a new source into scope, and #] ends that. The first forms of each list are leaves. */
+ * or a view of one, #Z the newest source, #J a join, #A an aggregate, and #W a window with its partition #P and frame
+ * #F. #[ brings a new source into scope, and #] ends that. The first forms of each list are leaves. */
 static const char *const numbers[] = {
     "CAST(#S.n AS numeric)",
     "CAST(#S.x AS numeric(32, 16))",
@@ -90,6 +90,8 @@ static const char *const conditions[] = {"#S.k = #S.k",
                                          "EXISTS (SELECT 1 FROM #R #[ WHERE #Z.k = #S.k AND #B#])",
                                          "NOT EXISTS (SELECT 1 FROM #R #[ WHERE #Z.n = #N#])",
                                          "#T IN (SELECT k FROM #R AS q)",
+                                         "(#S.k, #S.c, #T) NOT IN (SELECT k, c, s FROM #R AS q)",
+                                         "((#S.k, #S.s) IN (SELECT k, s FROM #R AS q)) IS NULL",
                                          "#T NOT IN (SELECT k FROM #R AS q GROUP BY k HAVING #A > 1)",
                                          "#T NOT IN (SELECT s FROM #R AS q WHERE n > 0)",
                                          "#N NOT IN (SELECT CAST(x AS numeric) FROM #R AS q WHERE x IS NOT NULL)"};
@@ -152,6 +154,11 @@ static const char *const queries[] = {
     "(SELECT max(record_id) AS record_id, #A AS a FROM t GROUP BY n, k, c HAVING #A #O 2) #[ WHERE a #O 1",
     "t #[ JOIN (SELECT k, n, #A AS a FROM t GROUP BY k, n ORDER BY 3, 2, 1 LIMIT 9) AS g USING (k, n) WHERE #B",
     "t #[ WHERE (n, k) IN (SELECT n, k FROM #R AS p EXCEPT SELECT n, c FROM #R AS q)",
+    "(SELECT max(record_id) AS record_id, #A AS a FROM (#J) AS j GROUP BY e, s, n) #[ WHERE a #O 2",
+    "t #[ LEFT JOIN #R #[ ON s0.k = s1.k AND s0.n <> s1.n WHERE #B GROUP BY s0.record_id HAVING count(s1.s) #O 2",
+    "t #[, #R #[, r #[ WHERE s0.k = s2.k AND s2.n = s1.n AND #B",
+    "t #[ WHERE #B UNION SELECT record_id FROM t #]#[ WHERE #B AND #B",
+    "(SELECT DISTINCT ON (k, n) * FROM t ORDER BY k, n, x DESC, record_id) #[ WHERE #B",
     "(SELECT * FROM t WHERE n <> 2) #[ JOIN #R #[ USING (k) WHERE #B"};
 
 enum { N_LEAVES = 6 };
@@ -191,6 +198,9 @@ static void expand(Generator *generator, const char *form, int depth) {
             break;
         case 'W':
             expand(generator, TEST_PICK(random, windows), 0);
+            break;
+        case 'J':
+            expand(generator, "SELECT s0.*, s1.d AS e FROM t #[ JOIN #R #[ ON s0.k = s1.k WHERE #B#]#]", depth);
             break;
         case 'P':
             g_string_append(generator->sql, TEST_PICK(random, partitions));

@@ -111,13 +111,33 @@ static void test_what_cannot_be_computed_is_not_run(void) {
         {ENDLESS, "stopped after 1 s"},
         {"SELECT count(*) FROM generate_series(1, 1000000000000) AS g HAVING count(*) = 0", "stopped after 1 s"},
         {"SELECT record_id FROM t WHERE k = (SELECT k FROM r)", "several rows"},
+        {"SELECT record_id FROM t WHERE k = (SELECT label FROM r WHERE r.k = t.k)", "several rows"},
+        {"SELECT n FROM t WHERE k = (SELECT label FROM r WHERE r.k = t.k)", "several rows"},
         {"SELECT record_id FROM t WHERE x * 1e30 + 1e-30 > 0", "38 digits"},
+        {"SELECT k FROM t GROUP BY k HAVING sum(CASE n WHEN 1 THEN 1e30 ELSE 1e-30 END) < 0", "38 digits"},
+        {"SELECT record_id FROM t WHERE x > (SELECT max(x * 1e30 + 1e-30) FROM t)", "38 digits"},
+        {"SELECT label FROM t JOIN r USING (k) GROUP BY label HAVING min(x * 1e30 + length(label) * 1e-30) < 0",
+         "38 digits"},
+        {"SELECT n FROM t JOIN r USING (k) WHERE x * 1e30 + length(label) * 1e-30 < 0", "38 digits"},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(AssayResults) results = run(cases[i][0], "", (AssayRunOptions){.sql.seconds = 1});
         assert_not_run(results, cases[i][1]);
     }
+}
+
+static void test_a_join_that_multiplies_rows_is_limited(void) {
+    g_autoptr(AssayProject) project =
+        project_with("SELECT max(label) FROM t JOIN r USING (k) HAVING max(label) = ''", "");
+    g_autofree char *label = g_strnfill(1 << 20, 'x');
+    g_autofree char *r = g_strconcat("k,label\n", "a,", label, "\n", NULL);
+    g_autoptr(GString) t = g_string_new("k,n,x\n");
+
+    for (int n = 0; n < 1100; n++)
+        g_string_append(t, "a,1,1\n");
+    g_autoptr(AssayResults) results = test_validate(project, FILES("t.csv", t->str, "r.csv", r), &(AssayRunOptions){0});
+    assert_not_run(results, "of memory");
 }
 
 static void test_memory_is_limited(void) {
@@ -198,6 +218,7 @@ static void test_costs(void) {
          "IS NULL",
          ASSAY_SQL_COST_LOW},
         {"SELECT record_id FROM t WHERE NOT EXISTS (SELECT 1 FROM r WHERE r.k = t.k)", ASSAY_SQL_COST_LOW},
+        {"SELECT record_id FROM t WHERE x > (SELECT avg(x) FROM t AS u WHERE u.k = t.k)", ASSAY_SQL_COST_LOW},
         {"SELECT k FROM t GROUP BY k", ASSAY_SQL_COST_MEDIUM},
         {"SELECT a.record_id FROM t AS a JOIN t AS b ON a.x < b.x", ASSAY_SQL_COST_HIGH},
         {ENDLESS, ASSAY_SQL_COST_HIGH},
@@ -297,6 +318,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/sql/refused", test_what_is_refused_is_named);
     g_test_add_func("/sql/not-run", test_what_cannot_be_computed_is_not_run);
     g_test_add_func("/sql/memory", test_memory_is_limited);
+    g_test_add_func("/sql/join-memory", test_a_join_that_multiplies_rows_is_limited);
     g_test_add_func("/sql/absent", test_absent_and_sampled_tables);
     g_test_add_func("/sql/empty-and-absent", test_an_empty_table_excuses_an_absent_one_only_if_nothing_can_be_found);
     g_test_add_func("/sql/cancel", test_cancel_stops_a_runaway);
