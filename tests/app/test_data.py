@@ -1,10 +1,18 @@
 """The reporter's way from blocked to ready, on the Data and Results pages."""
 import csv
+import datetime
 import io
 import json
+import os
 import shutil
+import sqlite3
+import subprocess
+import sys
+import time
 import zipfile
+from pathlib import Path
 
+import openpyxl
 from driver import EXAMPLE, AppTest, main, xdotool
 
 SITES = {"assay": 1, "name": "Sites", "tables": [{"name": "sites", "fields": [
@@ -178,8 +186,39 @@ class Grid(DataTest):
         self.verdict("Not Checked")
         self.screenshot("data-changed")
         self.click("Check Again")
-        self.click("Discard", within=self.dialog("Save Your Edits?"))
+        self.click("Save a Copy", within=self.dialog("Save Your Edits?"))
+        self.choose_file("Save Edits to a Copy", self.folder / "copy.csv")
         self.verdict("Blocked · 1")
+        self.assertEqual((self.folder / "copy.csv").read_text(encoding="utf-8-sig"), "id,depth,seen\nB,1,\n")
+
+    def test_reference_data_change_on_disk(self):
+        self.write("codes.csv", "code\nA\n")
+        self.start_sites("id\nA\n", tables=[
+            {"name": "codes", "read_only": True, "source": "codes.csv", "fields": [{"name": "code"}]},
+            {"name": "sites", "fields": [{"name": "id", "type": "link", "link": {"table": "codes", "field": "code"}}]}])
+        self.verdict("Ready")
+        self.write("codes.csv", "code\nB\n")
+        self.find("“codes.csv” has changed on disk.")
+        self.verdict("Not Checked")
+        self.click("Check Again")
+        self.verdict("Blocked · 1")
+
+    def test_edits_outlast_a_crash_but_not_discarding(self):
+        self.start_sites("id,depth,seen\nA,deep,\n")
+        self.verdict("Blocked · 1")
+        self.focus()
+        self.key("F8")
+        self.type("7\n")
+        self.verdict("Ready")
+        self.until(lambda: list(self.home.glob("assay/edits/*/0")), "the journal")
+        self.app.kill()
+        self.app.wait()
+        self.start(self.folder / "p.assay", self.folder / "sites.csv")
+        self.verdict("Ready")
+        self.act("win.close")
+        self.click("Discard", within=self.dialog("Save Your Edits?"))
+        self.assertEqual(self.app.wait(30), 0)
+        self.assertEqual(list(self.home.glob("assay/edits/*")), [])
 
     def test_the_original_is_never_overwritten(self):
         self.start_sites("id,depth,seen\nA,1,\n", for_reporters=True)
@@ -228,6 +267,101 @@ class Grid(DataTest):
         self.screenshot("delete")
         self.click("Of This Table")
         self.find("0 records")
+
+
+class Workbook(DataTest):
+    def drop(self, path):
+        source = subprocess.Popen([sys.executable, Path(__file__).with_name("drag_source.py"), path],
+                                  env={**os.environ, "GDK_BACKEND": "x11", "GSK_RENDERER": "cairo", "GTK_A11Y": "none"})
+        try:
+            window = self.until(lambda: xdotool("search", "--onlyvisible", "--name", "Drag Source").strip())
+            xdotool("windowmove", "--sync", window, 20, 500, "windowraise", window)
+            time.sleep(0.5)
+            xdotool("mousemove", 40, 540, "mousedown", 1)
+            for x in range(55, 500, 30):
+                time.sleep(0.1)
+                xdotool("mousemove", x, 540)
+            time.sleep(0.5)
+            xdotool("mouseup", 1)
+            self.find(path.name, "label")
+        finally:
+            source.kill()
+            source.wait()
+
+    def save_report(self, kind, name):
+        self.point("Export Data")
+        self.click(kind, "menu item")
+        self.choose_file("Save " + kind, self.folder / name)
+        self.until((self.folder / name).exists, name)
+        return self.folder / name
+
+    def export(self, place, path, made):
+        self.act("win.export-data")
+        self.choose("Format", place, within=self.dialog("Export Clean Data"))
+        self.click("Export…")
+        self.choose_file("Export Clean Data To", path)
+        self.until(made.exists, made.name)
+
+    def test_a_messy_workbook_gets_ready(self):
+        book = openpyxl.Workbook()
+        book.active.append(["Filled in by the coast office"])
+        sheet = book.create_sheet("List 2026 (final)")
+        for row in (["Our sites"], [], ["ID", "Depht (m)", "Seen"], ["A", "1,5", datetime.date(2026, 5, 26)],
+                    ["B", "<1", "27.05.2026"], ["C", "<1", "-"], ["D", 2.25]):
+            sheet.append(row)
+        book.save(self.folder / "our list.xlsx")
+        self.start(self.write("p.assay", {**SITES, "for_reporters": True}))
+        self.drop(self.folder / "our list.xlsx")
+
+        self.click("Pair Columns")
+        self.find("Proposed", within=self.dialog("Reading Options"))
+        self.click("Apply")
+        self.verdict("Blocked · 5")
+        report = self.save_report("Report", "report.html").read_text()
+        self.assertIn("allow commas in “Reading Options”", report)
+        self.assertNotIn("--decimal", report)
+        self.assertIn("sites", openpyxl.load_workbook(self.save_report("Marked Workbook", "marked.xlsx")).sheetnames)
+
+        self.enter_grid()
+        self.key("F8", "ctrl+Return")
+        self.verdict("Blocked · 4")
+        self.key("F8")
+        self.at("Row 5, depth: <1 (Blocker)")
+        self.assertIn("not a number\nid: B\nseen: 27.05.2026", self.find("Row ", "table").description)
+        self.type("0.5\n")
+        self.click("Change All")
+        self.verdict("Blocked · 2")
+        self.click("Clear the Cell")
+        self.verdict("Blocked · 1")
+        self.key("F8", "ctrl+Return")
+        self.verdict("Ready")
+
+        self.key("ctrl+s")
+        self.focus(self.dialog("Save Edits to a Copy"))
+        self.key("Return")
+        self.until((self.folder / "our list (edited).xlsx").exists, "the copy")
+        self.assertEqual(list(openpyxl.load_workbook(self.folder / "our list (edited).xlsx")["sites"].values), [
+            ("id", "depth", "seen"), ("A", 1.5, datetime.datetime(2026, 5, 26)),
+            ("B", 0.5, datetime.datetime(2026, 5, 27)), ("C", 0.5, None), ("D", 2.25, None)])
+
+        self.show_page("results")
+        self.find("Submit the exported data")
+        (self.folder / "out").mkdir()
+        self.export(1, self.folder / "out", self.folder / "out/sites.csv")
+        self.assertIn("B,0.5,2026-05-27", (self.folder / "out/sites.csv").read_text())
+        self.export(2, self.folder / "clean", self.folder / "clean.sqlite")
+        self.assertEqual(sqlite3.connect(self.folder / "clean.sqlite").execute("SELECT sum(depth) FROM sites").fetchone(),
+                         (4.75,))
+
+    def test_a_sheet_is_left_over_while_a_table_has_no_data(self):
+        book = openpyxl.Workbook()
+        book.active.title = "sites"
+        book.active.append(["id", "depth", "seen"])
+        book.create_sheet("Besuche").append(["Tag"])
+        book.save(self.folder / "book.xlsx")
+        self.start(self.write("p.assay", {**SITES, "tables": [
+            *SITES["tables"], {"name": "visits", "fields": [{"name": "day"}]}]}), self.folder / "book.xlsx")
+        self.find("Besuche", within=self.dialog("Files and Tables"))
 
 
 class Reading(DataTest):
