@@ -44,7 +44,7 @@ class Bench(AppTest):
         return sum(map(int, Path(f"/proc/{self.app.pid}/stat").read_text().split()[13:15]))
 
     def test_speed(self):
-        for _ in range(3):
+        for _ in range(5):
             began = time.monotonic()
             subprocess.run([CLI, "validate", PROJECT, *FILES, "--format", "json"], stdout=subprocess.DEVNULL)
             print(f"command line: {(time.monotonic() - began) * 1000:.0f} ms")
@@ -79,10 +79,14 @@ class Bench(AppTest):
         box = grid.queryComponent().getExtents(1)
         xdotool("mousemove", "--window", self.x_window(), box.x + 320, box.y + 10)
         self.measure("sort", lambda: xdotool("click", 1), grid, lambda name: not name.startswith("Row 2,"))
-        for _ in range(3):
+        self.measure("an edit", press("x", "Return"), verdict, lambda name, was=self.ask(verdict):
+                     has_verdict(name) and name != was, 1)
+        self.measure("undoing it", press("ctrl+z"), verdict, lambda name, was=self.ask(verdict):
+                     has_verdict(name) and name != was)
+        for _ in range(5):
             self.measure("validate", validate, verdict, has_verdict)
         validate()
-        time.sleep(0.3)
+        time.sleep(0.1)
         self.measure("cancel", cancel, verdict, has_verdict, 0.2)
         ticks = self.count_ticks()
         time.sleep(0.5)

@@ -350,8 +350,8 @@ class Workbook(DataTest):
         self.export(1, self.folder / "out", self.folder / "out/sites.csv")
         self.assertIn("B,0.5,2026-05-27", (self.folder / "out/sites.csv").read_text())
         self.export(2, self.folder / "clean", self.folder / "clean.sqlite")
-        self.assertEqual(sqlite3.connect(self.folder / "clean.sqlite").execute("SELECT sum(depth) FROM sites").fetchone(),
-                         (4.75,))
+        database = sqlite3.connect(self.folder / "clean.sqlite")
+        self.assertEqual(database.execute("SELECT sum(depth) FROM sites").fetchone(), (4.75,))
 
     def test_a_sheet_is_left_over_while_a_table_has_no_data(self):
         book = openpyxl.Workbook()
