@@ -5,6 +5,7 @@
 #include "app/assay-dialogs.h"
 #include "app/assay-drafts.h"
 #include "app/assay-settings.h"
+#include "app/assay-widgets.h"
 #include "app/assay-window.h"
 #include "base/error.h"
 #include "config.h"
@@ -39,12 +40,15 @@ static void apply_style(GSettings *settings) {
 
 static void startup(GApplication *application) {
     g_autoptr(GAction) style = g_settings_create_action(assay_settings(), "style");
+    g_autoptr(GAction) keep_messages = g_settings_create_action(assay_settings(), "keep-messages");
 
     G_APPLICATION_CLASS(assay_application_parent_class)->startup(application);
     gtk_source_init();
+    assay_mend_stock_names();
     gtk_window_set_default_icon_name(ASSAY_APP_ID);
     load_feature_styles(application);
     g_action_map_add_action(G_ACTION_MAP(application), style);
+    g_action_map_add_action(G_ACTION_MAP(application), keep_messages);
     g_signal_connect(assay_settings(), "changed::style", G_CALLBACK(apply_style), NULL);
     apply_style(assay_settings());
 }

@@ -146,6 +146,22 @@ static GtkWidget *new_list(const char *const *lines) {
     return GTK_WIDGET(box);
 }
 
+static gboolean present_over(GtkWidget *window, G_GNUC_UNUSED GdkFrameClock *clock, void *dialog) {
+    if (gtk_widget_get_height(window) == 0)
+        return G_SOURCE_CONTINUE;
+    g_object_set(dialog, "transient-for", window, "modal", TRUE, "destroy-with-parent", TRUE, NULL);
+    gtk_window_present(dialog);
+    return G_SOURCE_REMOVE;
+}
+
+/* A message dialog fits itself to its window, so at the start it waits until that has a size. */
+static void present(void *dialog, GtkWidget *parent) {
+    GtkWidget *window = GTK_WIDGET(window_around(parent));
+
+    if (present_over(window, NULL, dialog) == G_SOURCE_CONTINUE)
+        gtk_widget_add_tick_callback(window, present_over, g_object_ref(dialog), g_object_unref);
+}
+
 /* An answer's id is the digit of its place. */
 static void on_answered(GtkWindow *dialog, const char *id, const Listener *listener) {
     if (!g_ascii_isdigit(*id) || !listener->parent)
@@ -160,7 +176,7 @@ static void on_answered(GtkWindow *dialog, const char *id, const Listener *liste
 void assay_ask(void *parent, const AssayQuestion *question, AssayAnsweredFunc answered, void *data,
                GDestroyNotify free_data) {
     AdwMessageDialog *dialog =
-        ADW_MESSAGE_DIALOG(adw_message_dialog_new(window_around(parent), question->heading, question->body));
+        ADW_MESSAGE_DIALOG(adw_message_dialog_new(NULL, question->heading, question->body));
 
     adw_message_dialog_add_response(dialog, "close", question->cancel_label ? question->cancel_label : _("_Cancel"));
     adw_message_dialog_set_default_response(dialog, "close");
@@ -175,7 +191,7 @@ void assay_ask(void *parent, const AssayQuestion *question, AssayAnsweredFunc an
                                                                                    : question->extra);
     listen(dialog, G_CALLBACK(on_answered), parent,
            (Listener){.answered = answered, .data = data, .free_data = free_data});
-    gtk_window_present(GTK_WINDOW(dialog));
+    present(dialog, parent);
 }
 
 void assay_tell(void *parent, const char *heading, const char *body) {

@@ -1,12 +1,38 @@
 #include "app/assay-widgets.h"
 
+#include "app/assay-settings.h"
+
 void assay_name_control(void *widget, const char *format, ...) {
     va_list arguments;
 
     va_start(arguments, format);
     g_autofree char *name = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    /* Newer GTK prefers a button's own text to the name. */
+    gtk_accessible_reset_relation(widget, GTK_ACCESSIBLE_RELATION_LABELLED_BY);
     gtk_accessible_update_property(widget, GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+}
+
+static gboolean mend_name(G_GNUC_UNUSED GSignalInvocationHint *hint, G_GNUC_UNUSED guint n_values, const GValue *values,
+                          G_GNUC_UNUSED void *data) {
+    GtkWidget *widget = g_value_get_object(&values[0]);
+
+    if (GTK_IS_DROP_DOWN(widget)) {
+        gtk_accessible_reset_relation(GTK_ACCESSIBLE(widget), GTK_ACCESSIBLE_RELATION_LABELLED_BY);
+    } else if (g_str_equal(gtk_widget_get_css_name(widget), "modelbutton")) {
+        GtkWidget *child = gtk_widget_get_first_child(widget);
+        while (child && !GTK_IS_LABEL(child))
+            child = gtk_widget_get_next_sibling(child);
+        if (child)
+            assay_name_control(widget, "%s", gtk_label_get_text(GTK_LABEL(child)));
+    }
+    return TRUE;
+}
+
+void assay_mend_stock_names(void) {
+    G_GNUC_UNUSED g_autoptr(GTypeClass) with_signals = g_type_class_ref(GTK_TYPE_WIDGET);
+
+    g_signal_add_emission_hook(g_signal_lookup("map", GTK_TYPE_WIDGET), 0, mend_name, NULL, NULL);
 }
 
 GtkWidget *assay_icon_button_new(const char *icon, const char *title) {
@@ -70,6 +96,8 @@ void assay_show_toast(AdwToastOverlay *overlay, AdwToast *toast) {
 
     if (former && !adw_toast_get_button_label(former))
         adw_toast_dismiss(former);
+    if (g_settings_get_boolean(assay_settings(), "keep-messages"))
+        adw_toast_set_timeout(toast, 0);
     g_object_set_data_full(G_OBJECT(overlay), "last-toast", g_object_ref(toast), g_object_unref);
     adw_toast_overlay_add_toast(overlay, toast);
 }

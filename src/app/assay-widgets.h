@@ -6,8 +6,11 @@
 
 #define ASSAY_STYLES(...) "css-classes", ((const char *[]){__VA_ARGS__, NULL})
 
-/* Gives a control its accessible name. */
+/* Gives a control its accessible name. Setting a button's label afterwards undoes it. */
 void assay_name_control(void *widget, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* GTK 4.22 gives menu items no name, and calls a drop-down by its value. This mends both, for the whole program. */
+void assay_mend_stock_names(void);
 
 /* A flat one, whose title is its tooltip and its name. */
 GtkWidget *assay_icon_button_new(const char *icon, const char *title);

@@ -154,6 +154,7 @@ static void build_menu(GtkMenuButton *button, void *window) {
     g_menu_append(styles, _("Follow the _System"), "app.style::system");
     g_menu_append(styles, _("_Light"), "app.style::light");
     g_menu_append(styles, _("_Dark"), "app.style::dark");
+    g_menu_prepend(self->menus[ASSAY_MENU_HELP], _("Keep _Messages Open"), "app.keep-messages");
     g_menu_prepend_submenu(self->menus[ASSAY_MENU_HELP], _("St_yle"), G_MENU_MODEL(styles));
     g_menu_append_section(menu, NULL, G_MENU_MODEL(self->menus[ASSAY_MENU_HELP]));
     gtk_menu_button_set_menu_model(button, G_MENU_MODEL(menu));

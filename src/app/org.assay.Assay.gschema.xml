@@ -12,6 +12,11 @@
       <summary>Style</summary>
       <description>Whether windows are light, dark, or as the system prefers.</description>
     </key>
+    <key name="keep-messages" type="b">
+      <default>false</default>
+      <summary>Keep messages open</summary>
+      <description>Whether a message at the foot of the window stays until it is closed or replaced.</description>
+    </key>
     <key name="window-width" type="i">
       <range min="0" max="32767"/>
       <default>1280</default>

@@ -49,8 +49,11 @@ static GtkWidget *new_row(const AssayIntegration *integration, bool is_editable)
     adw_action_row_add_prefix(row, gtk_image_new_from_icon_name(is_set_up ? icon : "dialog-warning-symbolic"));
     add_button(row, id, "integrations.run", "media-playback-start-symbolic", g_strdup_printf(_("Run “%s”"), name));
     if (is_editable) {
-        adw_action_row_set_activatable_widget(row, add_button(row, id, "integrations.edit", "document-edit-symbolic",
-                                                              g_strdup_printf(_("Edit “%s”"), name)));
+        GtkWidget *edit =
+            add_button(row, id, "integrations.edit", "document-edit-symbolic", g_strdup_printf(_("Edit “%s”"), name));
+        adw_action_row_set_activatable_widget(row, edit);
+        /* That called the button after the row. */
+        assay_name_control(edit, _("Edit “%s”"), name);
         add_button(row, id, "integrations.delete", "user-trash-symbolic", g_strdup_printf(_("Delete “%s”"), name));
     }
     return GTK_WIDGET(row);
@@ -103,8 +106,7 @@ static void on_forget(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_
     g_autoptr(GError) error = NULL;
 
     if (assay_consent_forget_all(&error))
-        adw_toast_overlay_add_toast(ASSAY_INTEGRATIONS_DIALOG(widget)->toasts,
-                                    adw_toast_new(_("Every integration will ask again")));
+        assay_show_toast(ASSAY_INTEGRATIONS_DIALOG(widget)->toasts, adw_toast_new(_("Every integration will ask again")));
     else
         assay_tell(widget, _("Could Not Forget Them"), error->message);
 }
