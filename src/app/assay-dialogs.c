@@ -175,8 +175,7 @@ static void on_answered(GtkWindow *dialog, const char *id, const Listener *liste
 
 void assay_ask(void *parent, const AssayQuestion *question, AssayAnsweredFunc answered, void *data,
                GDestroyNotify free_data) {
-    AdwMessageDialog *dialog =
-        ADW_MESSAGE_DIALOG(adw_message_dialog_new(NULL, question->heading, question->body));
+    AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(adw_message_dialog_new(NULL, question->heading, question->body));
 
     adw_message_dialog_add_response(dialog, "close", question->cancel_label ? question->cancel_label : _("_Cancel"));
     adw_message_dialog_set_default_response(dialog, "close");

@@ -7,6 +7,7 @@ with ASSAY_DARK=1 those are dark. ASSAY_PATIENCE is the number of seconds to wai
 """
 import json
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -24,12 +25,23 @@ from gi.repository import GLib  # noqa: E402
 
 APP = Path(sys.argv.pop(1)).resolve()
 CLI = APP.parents[1] / "assay-cli"
+PRELOAD = next(APP.parents[2].glob("tests/app/libexact-bounds.so"), "")
 EXAMPLE = Path(__file__).resolve().parents[2] / "data/example"
 PATIENCE = int(os.environ.get("ASSAY_PATIENCE", 40))
 
 # Without a compositor, a window has a border that its coordinates leave out.
 STYLE = "window.solid-csd { padding: 0; border: 0; box-shadow: none; }"
 SETTINGS = "[Settings]\ngtk-enable-animations=false\ngtk-cursor-blink=false\ngtk-font-name=Cantarell 11\n"
+# A busy machine may need longer to find a toast than it is shown.
+APP_SETTINGS = "[org/assay/Assay]\nkeep-messages=true\n"
+
+# The tests use GTK 4.8's roles. These are what later versions say instead.
+ROLES = {"switch": "check box", "toggle button": "push button", "check menu item": "menu item",
+         "radio menu item": "menu item", "password text": "text"}
+
+# After 0.8 s without an answer, a busy app would be taken for gone.
+pyatspi.setTimeout(PATIENCE * 1000, PATIENCE * 1000)
+X_SERVER = int(Path(f"/tmp/.X{os.environ['DISPLAY'][1:]}-lock").read_text())
 
 
 def main():
@@ -52,9 +64,8 @@ def is_called(node, name, exact):
 
 
 def role_of(node):
-    """As GTK 4.8 has it."""
     role = node.getRoleName()
-    return "check box" if role == "switch" else role
+    return ROLES.get(role, role)
 
 
 def text_of(node):
@@ -67,6 +78,14 @@ def has_state(node, name):
     return node.getState().contains(getattr(pyatspi, "STATE_" + name.upper()))
 
 
+def is_busy(pid):
+    """Whether the main thread of a process runs, or waits only for its turn."""
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] in "RD"
+    except OSError:
+        return False
+
+
 def xdotool(*arguments):
     return subprocess.run(["xdotool", *map(str, arguments)], capture_output=True, text=True).stdout
 
@@ -77,9 +96,9 @@ class AppTest(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.home = self.folder / "home"
-        (self.home / "gtk-4.0").mkdir(parents=True)
-        (self.home / "gtk-4.0/gtk.css").write_text(STYLE)
-        (self.home / "gtk-4.0/settings.ini").write_text(SETTINGS)
+        self.write("home/gtk-4.0/gtk.css", STYLE)
+        self.write("home/gtk-4.0/settings.ini", SETTINGS)
+        self.write("home/glib-2.0/settings/keyfile", APP_SETTINGS)
 
     def write(self, name, content):
         """Makes a file of text, or of JSON for anything else."""
@@ -91,12 +110,28 @@ class AppTest(unittest.TestCase):
     def start(self, *files, restore_signals=True, **environment):
         self.app = subprocess.Popen([APP, *files], cwd=self.folder, restore_signals=restore_signals, env={
             **os.environ, **{f"XDG_{kind}_HOME": str(self.home) for kind in ("CONFIG", "DATA", "CACHE", "STATE")},
-            "G_DEBUG": "fatal-criticals", "GDK_BACKEND": "x11", "GSK_RENDERER": "cairo", "GIO_USE_VFS": "local",
-            "GSETTINGS_BACKEND": "keyfile", "GTK_USE_PORTAL": "0", "ADW_DISABLE_PORTAL": "1",
+            "G_DEBUG": "fatal-warnings", "GDK_BACKEND": "x11", "GSK_RENDERER": "cairo", "GIO_USE_VFS": "local",
+            "GSETTINGS_BACKEND": "keyfile", "GTK_USE_PORTAL": "0", "ADW_DISABLE_PORTAL": "1", "LD_PRELOAD": PRELOAD,
             "ADW_DEBUG_COLOR_SCHEME": "prefer-dark" if os.environ.get("ASSAY_DARK") else "default", **environment})
-        self.addCleanup(self.app.wait)
-        self.addCleanup(self.app.kill)
+        self.addCleanup(self.stop, self.app)
         self.until(self.windows, "a window")
+
+    def stop(self, app):
+        self.settle()
+        app.kill()
+        self.assertNotIn(-app.wait(), (signal.SIGTRAP, signal.SIGABRT, signal.SIGSEGV), "the app crashed")
+
+    def settle(self):
+        """Waits until the app has taken in all keys and clicks, which the accessibility bus would overtake."""
+        deadline, quiet = time.monotonic() + PATIENCE / 8, 0
+        while quiet < 4 and time.monotonic() < deadline:
+            time.sleep(0.01)
+            quiet = 0 if is_busy(self.app.pid) or is_busy(X_SERVER) else quiet + 1
+
+    def send(self, *commands):
+        """Keys and clicks, in xdotool's words."""
+        xdotool(*commands)
+        self.settle()
 
     def until(self, condition, what="the condition"):
         """Waits for a true value and returns it."""
@@ -123,18 +158,15 @@ class AppTest(unittest.TestCase):
         """The nodes that are there now, lazily. `name` is a part of theirs, unless `exact`."""
         for root in self.windows() if within is None else [within]:
             for node in walk(root, prune):
-                if is_called(node, name, exact) and role in (None, role_of(node)):
+                # In newer GTK a cell has the name of what it holds.
+                if is_called(node, name, exact) and (role_of(node) == role if role else role_of(node) != "table cell"):
                     yield node
 
     def find(self, name="", role=None, **where):
         return self.until(lambda: next(self.matches(name, role, **where), None), f"{role or 'something'} {name!r}")
 
     def toast(self, text):
-        """Finds a toast of the main window before it goes, by looking from the end of the tree."""
-        def shows(node, depth):
-            return node is not None and (text in node.name or
-                                         depth > 0 and any(shows(child, depth - 1) for child in list(node)[::-1]))
-        self.until(lambda: shows(self.windows()[-1], 7), f"the toast {text!r}")
+        return self.find(text, "label", prune=["table", "tree table", "list"])
 
     def gone(self, name, role=None, **where):
         self.until(lambda: next(self.matches(name, role, **where), None) is None, f"{name!r} to go")
@@ -152,8 +184,11 @@ class AppTest(unittest.TestCase):
         """Activates a button or a menu item, once it is sensitive."""
         node = self.node(target, role, **where)
         self.until(lambda: has_state(node, "sensitive"), f"{node.name!r} to be sensitive")
-        node.queryAction().doAction(0)
+        # In newer GTK a menu button has no action, but holds a button that has.
+        next(each for each in walk(node) if "Action" in each.get_interfaces() and each.queryAction().nActions
+             ).queryAction().doAction(0)
         time.sleep(0.3)  # a button shows as pressed for a while before it acts
+        self.settle()
 
     def act(self, name, window=None):
         """Activates an action such as "win.save", once it is enabled."""
@@ -164,6 +199,7 @@ class AppTest(unittest.TestCase):
                     if actions.getName(i) == name:
                         return actions.doAction(i)
         self.until(attempt, name)
+        self.settle()
 
     def show_page(self, name):
         """One of schema, rules, data and results."""
@@ -193,35 +229,46 @@ class AppTest(unittest.TestCase):
             return before[2] > 0 and before == list(node.queryComponent().getExtents(pyatspi.WINDOW_COORDS)) and before
         x, y, width, height = self.until(settled_box, f"{node.name!r} to be laid out")
         window = self.x_window(node)
-        xdotool("windowfocus", window, "mousemove", "--window", window, x + width // 2, y + height // 2,
-                "click", "--repeat", repeat, "--delay", 40, button)
+        self.send("windowfocus", window, "mousemove", "--window", window, x + width // 2, y + height // 2,
+                  "click", "--repeat", repeat, "--delay", 40, button)
+
+    def scroll_to(self, name, role, within):
+        """Finds something further down in a list, where newer GTK tells only of what is in view."""
+        box = within.queryComponent().getExtents(pyatspi.WINDOW_COORDS)
+        middle = self.x_window(within), box.x + box.width // 2, box.y + box.height // 2
+
+        def look():
+            node = next(self.matches(name, role, within=within), None)
+            if node is None:
+                self.send("mousemove", "--window", *middle, "click", 5)
+            return node
+        return self.until(look, f"{name!r} to come into view")
 
     def drag(self, source, target):
         """Drags from the left end of one node to the lower part of another."""
         window = self.x_window(source)
         start, end = (each.queryComponent().getExtents(pyatspi.WINDOW_COORDS) for each in (source, target))
         x, y, to = start.x + 12, start.y + start.height // 2, end.y + end.height * 3 // 4
-        xdotool("windowfocus", window, "mousemove", "--window", window, x, y, "mousedown", 1)
+        self.send("windowfocus", window, "mousemove", "--window", window, x, y, "mousedown", 1)
         for step in range(1, 9):
             time.sleep(0.1)
-            xdotool("mousemove", "--window", window, x, y + (to - y) * step // 8)
+            self.send("mousemove", "--window", window, x, y + (to - y) * step // 8)
         time.sleep(0.3)
-        xdotool("mouseup", 1)
+        self.send("mouseup", 1)
 
     def focus(self, node=None):
         """Gives the keyboard to a node's window, or to the newest. There is no window manager to do it."""
-        xdotool("windowfocus", "--sync", self.x_window(node))
+        self.send("windowfocus", "--sync", self.x_window(node))
 
     def key(self, *keys):
-        xdotool("key", "--delay", 40, *keys)
+        self.send("key", "--delay", 40, *keys)
 
     def type(self, text):
-        xdotool("type", "--delay", 15, "--", text.replace("\n", "\r"))
+        self.send("type", "--delay", 15, "--", text.replace("\n", "\r"))
 
     def choose(self, target, place, role="combo box", **where):
         """Picks the item at a place in a drop-down or a combo row that has no search."""
         self.point(target, role, **where)
-        time.sleep(0.4)
         self.key("Home", *["Down"] * place, "Return")
 
     def choose_file(self, title, path, ends=False):

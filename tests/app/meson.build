@@ -1,7 +1,14 @@
+exact_bounds = shared_module('exact-bounds', 'exact-bounds.c', dependencies: dependency('gtk4', include_type: 'system'))
+
 foreach name : ['window', 'schema', 'rules', 'designer', 'data', 'connect']
-  script = 'test_@0@.py'.format(name)
-  if fs.exists(script)
-    test('app-' + name, python, args: [files(script), assay_app], env: environment, suite: 'window', timeout: 900)
-  endif
+  test(
+    'app-' + name,
+    python,
+    args: [files('test_@0@.py'.format(name)), assay_app],
+    depends: [assay_cli, exact_bounds],
+    env: environment,
+    suite: 'window',
+    timeout: 1800,
+  )
 endforeach
 test('desktop-file', find_program('desktop-file-validate', required: false, disabler: true), args: desktop_file)

@@ -1,9 +1,14 @@
 """Steps on the QC Rules page and in the validation builder."""
 import time
 
-from driver import AppTest, text_of, walk
+from driver import AppTest, role_of, text_of, walk
 
 LIST = ["tree table"]
+
+
+def is_picker(button):
+    """A picker's button has only its list beside it."""
+    return sum(role_of(each) == "push button" for each in button.parent) == 1
 
 
 class RuleTest(AppTest):
@@ -30,7 +35,7 @@ class RuleTest(AppTest):
         """`picker` is a node, or the title that a picker's name starts with."""
         def titled():
             return next((node for node in self.matches(picker, "push button", within=self.builder, prune=LIST)
-                         if node.name.split(":")[0] == picker and node.parent.name == "AssayPicker"), None)
+                         if node.name.split(":")[0] == picker and is_picker(node)), None)
         button = self.until(titled, f"the picker {picker!r}") if isinstance(picker, str) else picker
         self.click(button)
         for choice in choices:

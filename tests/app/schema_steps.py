@@ -26,9 +26,11 @@ class SchemaSteps(AppTest):
         """The column is "Primary Key" or "Required"."""
         self.point(column, "check box", within=self.field(field))
 
-    def set_type(self, field, title):
+    def set_type(self, field, *titles):
+        """The titles are the way through the menu."""
         self.click("Type:", within=self.field(field))
-        self.click(title, None, exact=True, within=self.find("", "menu"))
+        for title in titles:
+            self.click(title, "menu item", exact=True, within=self.find("", "menu"))
 
     def open_link(self, field):
         self.click("Link:", within=self.field(field))

@@ -214,11 +214,11 @@ class Suggestions(ConnectTest):
         self.start(*self.write_data())
         self.click("New Project from Data", within=self.dialog("Which Rules"))
         dialog = self.dialog("New Project from Data")
-        self.find("true for 400 of 401 records", "label", within=dialog)
         self.point("depth is a whole number", "check box", within=dialog)
         self.until(lambda: not has_state(self.find("depth is between", "check box", within=dialog), "checked"),
                    "the range to go with its type")
         self.screenshot("suggestions")
+        self.scroll_to("true for 400 of 401 records", "label", dialog)
         self.click("Create Project")
         self.closed("New Project from Data")
         self.act("win.validate")

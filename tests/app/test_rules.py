@@ -135,7 +135,7 @@ class List(Rules):
         self.press("Disable")
         self.assertEqual([(self.saved(code)["level"], self.saved(code)["enabled"]) for code in ("FT1", "QC2")],
                          [("WARNING", False)] * 2)
-        self.press("Delete the selected rules")
+        self.click(self.control("Delete", "push button", exact=False))
         self.lists("FT1", "FT2")
         self.act("win.undo")
         self.lists("FT1", "FT2", "QC10", "QC2")

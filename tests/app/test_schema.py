@@ -16,6 +16,7 @@ class Schema(SchemaSteps, RuleTest):
     def open(self, *tables, **project):
         self.path = self.write("p.assay", {"assay": 1, "tables": tables, **project})
         self.start(self.path)
+        self.show_page("schema")
         self.find("Table Name", "text")
         self.focus()
 
@@ -63,7 +64,7 @@ class Schema(SchemaSteps, RuleTest):
 
     def test_a_geometry_cannot_be_a_key(self):
         self.open({"name": "t", "fields": [{"name": "place", "pk": True}]})
-        self.set_type("place", "Polygon")
+        self.set_type("place", "Geometry", "Polygon")
         self.until(lambda: not has_state(self.find("Primary Key", "check box"), "sensitive"))
         self.assertEqual(self.saved_fields(), [{"name": "place", "type": "polygon", "required": True}])
 
@@ -273,7 +274,7 @@ class Schema(SchemaSteps, RuleTest):
 
     def test_every_control_has_a_name(self):
         self.open_example()
-        self.assert_controls_are_named(self.find("AssaySchemaPage"))
+        self.assert_controls_are_named(self.windows()[0])
         self.select_table("samples")
         self.assert_controls_are_named(self.open_link("beach_id"))
         for action, title in (("unique-constraints", "Unique Constraints"), ("project-settings", "Project Settings")):
@@ -290,7 +291,6 @@ class Schema(SchemaSteps, RuleTest):
 
     def test_reporters_cannot_change_the_schema(self):
         self.open({"name": "t", "fields": [{"name": "a"}]}, for_reporters=True)
-        self.show_page("schema")
         self.retype("Field Name", "b\n", within=self.field("a"))
         self.key("ctrl+d", "alt+Delete")
         self.screenshot("schema-reporter")

@@ -209,7 +209,7 @@ class Window(SchemaSteps):
         self.find("Duplicate Field", within=self.dialog("Shortcuts"))
         self.screenshot("shortcuts")
         self.act("win.about")
-        self.find("MIT", "label")
+        self.find("Legal", within=self.dialog("About"))
         self.screenshot("about")
 
 

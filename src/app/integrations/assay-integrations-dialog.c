@@ -106,7 +106,8 @@ static void on_forget(GtkWidget *widget, G_GNUC_UNUSED const char *name, G_GNUC_
     g_autoptr(GError) error = NULL;
 
     if (assay_consent_forget_all(&error))
-        assay_show_toast(ASSAY_INTEGRATIONS_DIALOG(widget)->toasts, adw_toast_new(_("Every integration will ask again")));
+        assay_show_toast(ASSAY_INTEGRATIONS_DIALOG(widget)->toasts,
+                         adw_toast_new(_("Every integration will ask again")));
     else
         assay_tell(widget, _("Could Not Forget Them"), error->message);
 }
