@@ -183,6 +183,30 @@ static void test_advice(void) {
     assert_owned_string(advice_on("water = \"sea\""), "A text goes in straight single quotes, as in 'lake'.");
 }
 
+static void test_advice_on_messages(void) {
+    g_autoptr(AssayRuleForm) form = new_form(ASSAY_REACH_ROW);
+
+    form->rule->message = g_strdup("{%DAY%}: {%deptth%} of {%total%}");
+    assert_owned_string(assay_advise_on_message(form), "There is no “deptth” to fill in. Did you mean “depth”?");
+    assay_set_string(&form->rule->message, "{%depth%} of {%total%}");
+    form->rule->sql = g_strdup("SELECT sum(depth) AS Total FROM t");
+    assert_owned_string(assay_advise_on_message(form), "There is no “total” to fill in.");
+    form->way = ASSAY_WAY_SQL;
+    assert_owned_string(assay_advise_on_message(form), NULL);
+}
+
+static void test_advice_on_code_lists(void) {
+    g_autoptr(AssayProject) project = test_table("{`name`: `a`, `type`: `codelist`},"
+                                                 "{`name`: `b`, `type`: `multi_codelist`, `items`: [`x, y`]},"
+                                                 "{`name`: `c`, `type`: `codelist`, `items`: [`x, y`, `z`]}",
+                                                 "");
+    const AssayTable *table = assay_project_table(project, 0);
+
+    assert_contains(assay_advise_on_field(assay_table_field(table, 0)), "No value is allowed");
+    assert_contains(assay_advise_on_field(assay_table_field(table, 1)), "single code");
+    g_assert_null(assay_advise_on_field(assay_table_field(table, 2)));
+}
+
 static void test_query_examples_are_valid(void) {
     g_autoptr(AssayRuleForm) form = new_form(ASSAY_REACH_ROW);
 
@@ -237,6 +261,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/rule-form/catalogue-reach", test_entries_are_listed_by_what_they_mark);
     g_test_add_func("/rule-form/typed-values", test_values_as_people_type_them);
     g_test_add_func("/rule-form/advice", test_advice);
+    g_test_add_func("/rule-form/advice-on-messages", test_advice_on_messages);
+    g_test_add_func("/rule-form/advice-on-code-lists", test_advice_on_code_lists);
     g_test_add_func("/rule-form/query-examples", test_query_examples_are_valid);
     g_test_add_func("/rule-form/completion", test_completion);
     g_test_add_func("/rule-form/quick-edits", test_quick_edits);

@@ -72,6 +72,10 @@ static void show_operators(AssayClauseRow *self, AssayType tested) {
             assay_picker_add_number(self->test, test, assay_test_title(test, tested));
     }
     assay_picker_set_number(self->test, clause->test);
+    assay_picker_set_note(
+        self->test, tested == ASSAY_TYPE_TEXT
+                        ? _("For more, less, before or after, the field needs a number or date type in the schema.")
+                        : NULL);
 }
 
 /* The id of a field is its name after the prefix. Returns their number. */

@@ -4,7 +4,7 @@
 #include "base/names.h"
 #include "report/wording.h"
 
-enum { FEWEST_TO_SEARCH = 9, TALLEST_LIST = 340, FEWEST_CHARACTERS = 7, LONGEST_TITLE = 24 };
+enum { FEWEST_TO_SEARCH = 9, TALLEST_LIST = 372, FEWEST_CHARACTERS = 7, LONGEST_TITLE = 24 };
 
 typedef struct {
     char *id;
@@ -21,6 +21,7 @@ struct _AssayPicker {
     GtkWidget *popover;
     char *title;
     char *placeholder;
+    const char *note;
     GArray *choices;
     GPtrArray *picked;
     bool takes_several;
@@ -188,6 +189,10 @@ static void open_list(AssayPicker *self) {
                                 "propagate-natural-width", TRUE, "propagate-natural-height", TRUE, "max-content-height",
                                 TALLEST_LIST, "child",
                                 g_object_new(GTK_TYPE_VIEWPORT, "scroll-to-focus", TRUE, "child", list, NULL), NULL));
+    if (self->note)
+        gtk_box_append(content,
+                       g_object_new(GTK_TYPE_LABEL, "label", self->note, "wrap", TRUE, "xalign", 0.0, "width-chars", 24,
+                                    "max-width-chars", 24, ASSAY_STYLES("dim-label", "caption", "note"), NULL));
     gtk_widget_set_parent(self->popover, GTK_WIDGET(self));
     gtk_popover_popup(GTK_POPOVER(self->popover));
     if (focus)
@@ -262,6 +267,10 @@ void assay_picker_clear(AssayPicker *self) {
     if (self->popover)
         gtk_popover_popdown(GTK_POPOVER(self->popover));
     g_array_set_size(self->choices, 0);
+}
+
+void assay_picker_set_note(AssayPicker *self, const char *note) {
+    self->note = note;
 }
 
 void assay_picker_add(AssayPicker *self, const char *id, const char *title, const char *detail) {

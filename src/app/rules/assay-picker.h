@@ -16,6 +16,9 @@ AssayPicker *assay_picker_new(const char *title, const char *placeholder);
 /* Fill it first, and then set what is picked. */
 void assay_picker_clear(AssayPicker *self);
 
+/* A static text under the list, or NULL. */
+void assay_picker_set_note(AssayPicker *self, const char *note);
+
 /* A NULL id stands for nothing picked. The detail may be NULL. */
 void assay_picker_add(AssayPicker *self, const char *id, const char *title, const char *detail);
 void assay_picker_add_number(AssayPicker *self, unsigned number, const char *title);

@@ -22,6 +22,7 @@ G_DEFINE_FINAL_TYPE(AssayPreviewPane, assay_preview_pane, GTK_TYPE_BOX)
 
 static void say(AssayPreviewPane *self, const char *icon, const char *style, const char *text) {
     gtk_spinner_stop(self->spinner);
+    gtk_widget_remove_css_class(GTK_WIDGET(self), "outdated");
     gtk_image_set_from_icon_name(self->icon, icon);
     gtk_widget_set_css_classes(GTK_WIDGET(self->icon), (const char *[]){style, NULL});
     gtk_widget_set_css_classes(GTK_WIDGET(self->headline), (const char *[]){style, NULL});
@@ -98,6 +99,7 @@ static void start(void *data) {
 
     self->timer = 0;
     gtk_spinner_start(self->spinner);
+    gtk_widget_add_css_class(GTK_WIDGET(self), "outdated");
     assay_job_start(&self->job, self, &kind, g_steal_pointer(&self->waiting));
 }
 

@@ -153,6 +153,16 @@ static void on_changed(GtkWidget *widget, G_GNUC_UNUSED const char *action, G_GN
     show_form(self);
 }
 
+/* What the rule finds stays the same, and on a large file it is dear to find again. */
+static void on_reworded(GtkWidget *widget, G_GNUC_UNUSED const char *action, G_GNUC_UNUSED GVariant *parameter) {
+    AssayRuleDialog *self = ASSAY_RULE_DIALOG(widget);
+
+    if (self->is_building)
+        return;
+    self->has_changes = true;
+    assay_rule_info_follow(info_of(self));
+}
+
 static void on_subject_changed(GtkWidget *widget, G_GNUC_UNUSED const char *action, G_GNUC_UNUSED GVariant *parameter) {
     AssayRuleDialog *self = ASSAY_RULE_DIALOG(widget);
 
@@ -210,6 +220,7 @@ static void assay_rule_dialog_class_init(AssayRuleDialogClass *klass) {
     GTK_WINDOW_CLASS(klass)->close_request = close_request;
     g_type_ensure(ASSAY_TYPE_PREVIEW_PANE);
     gtk_widget_class_install_action(widget_class, "builder.changed", NULL, on_changed);
+    gtk_widget_class_install_action(widget_class, "builder.reworded", NULL, on_reworded);
     gtk_widget_class_install_action(widget_class, "builder.subject-changed", NULL, on_subject_changed);
     gtk_widget_class_install_action(widget_class, "builder.save", NULL, on_save);
     gtk_widget_class_set_template_from_resource(widget_class, ASSAY_RULES_UI("assay-rule-dialog"));

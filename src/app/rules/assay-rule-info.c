@@ -3,6 +3,7 @@
 #include "app/rules/assay-picker.h"
 #include "app/rules/assay-rule-widgets.h"
 #include "app/rules/assay-wrapping-entry.h"
+#include "design/advice.h"
 #include "design/rule-words.h"
 
 struct _AssayRuleInfo {
@@ -18,7 +19,7 @@ struct _AssayRuleInfo {
     AssayWrappingEntry *name;
     AssayPicker *placeholders;
     AssayWrappingEntry *message;
-    GtkWidget *message_note;
+    GtkLabel *message_note;
     AssayWrappingEntry *description;
     GtkCheckButton *enabled;
 
@@ -84,7 +85,7 @@ static void on_edited(AssayRuleInfo *self) {
     read_text(&rule->description, self->description);
     rule->level = assay_picker_get_number(self->level);
     rule->enabled = gtk_check_button_get_active(self->enabled);
-    assay_builder_notify(self);
+    gtk_widget_activate_action(GTK_WIDGET(self), "builder.reworded", NULL);
 }
 
 /* A blank message goes on from the proposed one. */
@@ -108,6 +109,7 @@ static void on_entered(AssayRuleInfo *self) {
 }
 
 void assay_rule_info_follow(AssayRuleInfo *self) {
+    g_autofree char *advice = assay_advise_on_message(self->form);
     g_autofree char *name = NULL;
     g_autofree char *message = NULL;
 
@@ -119,8 +121,7 @@ void assay_rule_info_follow(AssayRuleInfo *self) {
         show_subject(self, self->form);
     }
     assay_picker_set(self->field, assay_rule_form_get_field(self->form));
-    gtk_widget_set_visible(self->message_note,
-                           self->form->way == ASSAY_WAY_SQL && assay_text(self->form->rule->message).length == 0);
+    assay_label_show(self->message_note, advice);
     gtk_label_set_text(self->level_note, assay_level_explain(self->form->rule->level));
 }
 

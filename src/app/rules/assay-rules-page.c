@@ -67,8 +67,7 @@ static void show_empty(AssayRulesPage *self) {
     g_object_set(self->empty, "icon-name", has_rules ? "edit-find-symbolic" : "assay-rules-symbolic", "title",
                  has_rules ? _("No Rule Matches") : _("No Rules Yet"), "description",
                  has_rules ? _("Try other words, or reset the filters.")
-                           : _("Keys, types and links in the schema bring their own rules. Create a constraint for "
-                               "anything else."),
+                           : _("Keys, types and links bring their own rules.\nCreate a constraint for anything else."),
                  NULL);
 }
 

@@ -5,6 +5,7 @@
 #include "app/schema/assay-form.h"
 #include "app/schema/assay-rows-dialog.h"
 #include "base/error.h"
+#include "design/advice.h"
 #include "model/edit-link.h"
 
 static const AssayFormRow value_rows[] = {
@@ -41,6 +42,7 @@ struct _AssayDetails {
     GtkStack *stack;
     GtkWidget *field_box;
     GtkLabel *field_name;
+    GtkLabel *advice;
     GtkListBox *value_list;
     GtkListBox *cleaning_list;
     GtkListBox *table_list;
@@ -90,6 +92,8 @@ static void show_field(AssayDetails *self) {
 
     const AssayField *field = (const AssayField *)assay_form_get_item(self->field_form);
     gtk_label_set_text(self->field_name, field ? field->name : _("No Field Yet"));
+    /* An empty list speaks for itself here, and the form would jump as soon as it is filled in. */
+    assay_label_show(self->advice, field && field->items ? assay_advise_on_field(field) : NULL);
     gtk_widget_set_visible(self->field_box, field != NULL);
     if (field) {
         show_useful_rows(self, self->value_list, field);
@@ -188,6 +192,7 @@ static void assay_details_class_init(AssayDetailsClass *klass) {
     gtk_widget_class_bind_template_child(widget_class, AssayDetails, stack);
     gtk_widget_class_bind_template_child(widget_class, AssayDetails, field_box);
     gtk_widget_class_bind_template_child(widget_class, AssayDetails, field_name);
+    gtk_widget_class_bind_template_child(widget_class, AssayDetails, advice);
     gtk_widget_class_bind_template_child(widget_class, AssayDetails, value_list);
     gtk_widget_class_bind_template_child(widget_class, AssayDetails, cleaning_list);
     gtk_widget_class_bind_template_child(widget_class, AssayDetails, table_list);

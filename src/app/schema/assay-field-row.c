@@ -6,6 +6,7 @@
 #include "app/schema/assay-link-dialog.h"
 #include "app/schema/assay-schema-edits.h"
 #include "base/error.h"
+#include "design/advice.h"
 #include "model/edit-link.h"
 
 struct _AssayFieldRow {
@@ -66,9 +67,12 @@ static void show_link(AssayFieldRow *self, const AssayField *field) {
 }
 
 static void show_type(AssayFieldRow *self, const AssayField *field) {
+    const char *advice = assay_advise_on_field(field);
     const char *title =
         field->link && field->link->project ? _("External Link") : _(assay_field_type_info(field->type)->title);
 
+    gtk_widget_set_tooltip_text(self->type, advice);
+    assay_set_style(self->type_label, "warning", advice != NULL);
     if (g_str_equal(gtk_label_get_text(self->type_label), title))
         return;
     gtk_label_set_text(self->type_label, title);
