@@ -64,3 +64,13 @@ AssayMask assay_digests_equal(AssayDigests a, size_t a_step, AssayDigests b, siz
                      (AssayOperand){(const int64_t *)b.high, b_step}, n_rows, &high);
     return assay_mask_and(&low, &high);
 }
+
+AssayDigest assay_digest_of_value(const AssayValue *value) {
+    if (value->is_null)
+        return assay_digest_tagged(ASSAY_DIGEST_NULL, 0, 0);
+    if (value->type == ASSAY_TYPE_TEXT)
+        return assay_digest_of_text(value->text);
+    if (assay_type_is_number(value->type))
+        return assay_digest_of_decimal(value->number, ASSAY_EMPTY_TEXT);
+    return assay_digest_of_units(value->type == ASSAY_TYPE_BOOLEAN ? value->boolean : value->time, 0);
+}

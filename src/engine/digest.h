@@ -66,3 +66,6 @@ AssayDigests assay_digests_new(AssayArena *arena, size_t n_rows);
 
 /* A step of 0 repeats the first digest. */
 AssayMask assay_digests_equal(AssayDigests a, size_t a_step, AssayDigests b, size_t b_step, size_t n_rows);
+
+/* As a vector of the value has it. */
+AssayDigest assay_digest_of_value(const AssayValue *value);

@@ -22,9 +22,10 @@ typedef struct {
     size_t count;
 } AssayTextList;
 
-typedef struct {
+typedef struct AssayReading {
     size_t id; /* its place among the table's readings */
     size_t place;
+    struct AssayReading *next; /* of the same field */
     const AssayField *field;
     const AssayField *type_giver; /* the field itself, or the parent whose type its values take */
     const AssayConventions *conventions;

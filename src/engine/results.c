@@ -57,20 +57,15 @@ void assay_results_unref(AssayResults *results) {
     g_atomic_rc_box_release_full(results, clear_run);
 }
 
-static bool is_file_of(const AssayProject *project, const AssayTable *table, const char *path) {
-    g_autofree char *source = table && table->source ? assay_project_resolve_path(project, table->source) : NULL;
-    return assay_same_file(project->path, path) || assay_same_file(source, path);
-}
-
 bool assay_results_check_output_path(const AssayResults *results, const char *path, GError **error) {
     const AssayRun *run = (const AssayRun *)results;
-    bool is_input = is_file_of(results->project, NULL, path);
+    bool is_input = assay_project_reads_file(results->project, NULL, path);
 
     for (guint i = 0; i < run->input_paths->len; i++)
         is_input |= assay_same_file(run->input_paths->pdata[i], path);
     for (guint t = 0; t < run->tables->len; t++) {
         const AssayTableRun *table = run->tables->pdata[t];
-        is_input |= is_file_of(table->project, table->table, path);
+        is_input |= assay_project_reads_file(table->project, table->table, path);
     }
     g_autofree char *name = g_filename_display_name(path);
     return !is_input || ASSAY_FAIL(error, ASSAY_ERROR_WRITE,

@@ -133,17 +133,17 @@ static bool give_the_same_type(const AssayField *a, const AssayField *b) {
 
 static const AssayReading *find_reading(AssayTableRun *run, size_t place, const AssayField *type_giver,
                                         bool is_operand) {
-    assay_table_run_reading(run, place);
-    for (guint r = 0; r < run->readings->len; r++) {
-        const AssayReading *reading = run->readings->pdata[r];
-        if (reading->place == place && reading->is_operand == is_operand &&
-            give_the_same_type(reading->type_giver, type_giver))
-            return reading;
-    }
+    const size_t own = assay_table_run_reading(run, place)->id;
+    AssayReading *reading = run->readings->pdata[own];
 
-    AssayReading *added = add_reading(run, place, type_giver);
-    added->is_operand = is_operand;
-    return added;
+    while (reading->is_operand != is_operand || !give_the_same_type(reading->type_giver, type_giver)) {
+        if (!reading->next) {
+            reading->next = add_reading(run, place, type_giver);
+            reading->next->is_operand = is_operand;
+        }
+        reading = reading->next;
+    }
+    return reading;
 }
 
 const AssayReading *assay_table_run_reading_as(AssayTableRun *run, size_t place, const AssayField *type_giver) {

@@ -180,18 +180,14 @@ static AssayExpr *test_expr(const AssayClause *clause, const AssayScope *scope) 
     return call;
 }
 
-static bool is_call(const AssayExpr *expr, AssayOp op) {
-    return expr->kind == ASSAY_EXPR_CALL && expr->op == op;
-}
-
 static bool is_group(const AssayExpr *expr) {
-    return is_call(expr, ASSAY_OP_AND) || is_call(expr, ASSAY_OP_OR);
+    return assay_expr_is_call(expr, ASSAY_OP_AND) || assay_expr_is_call(expr, ASSAY_OP_OR);
 }
 
 /* The leaf that a row would show for a side of a test, or NULL. */
 static const AssayExpr *leaf_of(const AssayExpr *expr, AssayAspect *aspect) {
     for (*aspect = ASSAY_N_ASPECTS - 1; *aspect > ASSAY_ASPECT_VALUE; --*aspect) {
-        if (is_call(expr, aspects[*aspect].op) && expr->n_args == 1) {
+        if (assay_expr_is_call(expr, aspects[*aspect].op) && expr->n_args == 1) {
             expr = expr->args[0];
             break;
         }
@@ -222,13 +218,13 @@ static bool read_operands(AssayClause *clause, const AssayExpr *call) {
 /* NULL unless a row says exactly the same. */
 static AssayClause *read_test(const AssayExpr *expr, const AssayScope *scope) {
     g_autoptr(AssayClause) clause = assay_clause_new(ASSAY_CLAUSE_TEST);
-    const bool is_wrapped =
-        is_call(expr, ASSAY_OP_NOT) || (expr->n_args > 0 && is_call(expr->args[0], ASSAY_OP_STRPOS));
+    const bool is_wrapped = assay_expr_is_call(expr, ASSAY_OP_NOT) ||
+                            (expr->n_args > 0 && assay_expr_is_call(expr->args[0], ASSAY_OP_STRPOS));
     const AssayExpr *call = is_wrapped ? expr->args[0] : expr;
     const bool negated = call->negated != (is_wrapped && expr->op != ASSAY_OP_GREATER);
 
     while (clause->test < ASSAY_N_TESTS &&
-           !(is_call(call, tests[clause->test].op) && tests[clause->test].negated == negated))
+           !(assay_expr_is_call(call, tests[clause->test].op) && tests[clause->test].negated == negated))
         clause->test++;
     const AssayExpr *subject =
         clause->test < ASSAY_N_TESTS && call->n_args > 0 ? leaf_of(call->args[0], &clause->aspect) : NULL;

@@ -45,8 +45,8 @@ bool assay_delivery_add(AssayDelivery *delivery, const AssayTable *table, AssayS
     return true;
 }
 
-bool assay_delivery_add_routes(AssayDelivery *delivery, const GArray *routes, const AssayReadOptions *options,
-                               GError **error) {
+/* Opens the parts that have a table, and adds them. */
+static bool add_routes(AssayDelivery *delivery, const GArray *routes, const AssayReadOptions *options, GError **error) {
     g_autoptr(GPtrArray) skipped = g_ptr_array_new();
     AssaySource *first = NULL;
 
@@ -134,7 +134,7 @@ bool assay_delivery_add_files(AssayDelivery *delivery, const AssayProject *proje
         g_autoptr(GArray) routes = take_table(project, &path, &table, error)
                                        ? route_path(project, path, table, !arguments[1], &own, error)
                                        : NULL;
-        if (!routes || !assay_delivery_add_routes(delivery, routes, &own, error))
+        if (!routes || !add_routes(delivery, routes, &own, error))
             return false;
     }
     return true;

@@ -32,9 +32,5 @@ typedef struct {
 GArray *assay_route_parts(const AssayProject *project, const GPtrArray *parts, const AssayTable *table, bool is_alone,
                           const AssayReadOptions *options, GError **error);
 
-/* Opens the parts that have a table, and adds them. */
-bool assay_delivery_add_routes(AssayDelivery *delivery, const GArray *routes, const AssayReadOptions *options,
-                               GError **error);
-
 /* The data that a prefilled table brings along. */
 AssaySource *assay_prefilled_open(const AssayProject *project, const AssayTable *table, GError **error);

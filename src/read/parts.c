@@ -250,6 +250,25 @@ static char *name_path(const char *path) {
                                                                              : g_filename_display_name(path);
 }
 
+/* The parts of a title, in any letter case. It is an error, which lists the titles, if there is none. */
+static GPtrArray *select_parts(const GPtrArray *parts, const char *title, GError **error) {
+    g_autoptr(GPtrArray) selected = new_part_list();
+
+    for (guint p = 0; p < parts->len; p++) {
+        const AssayPart *part = parts->pdata[p];
+        g_autofree char *ending = g_strconcat("/", title, NULL);
+        if (assay_names_equal(part->title, title) || g_str_has_suffix(part->file_name, ending))
+            g_ptr_array_add(selected, assay_part_ref(part));
+    }
+    if (selected->len > 0)
+        return g_steal_pointer(&selected);
+
+    g_autofree char *name = g_filename_display_name(((const AssayPart *)parts->pdata[0])->path);
+    g_autofree char *titles = assay_describe_parts(parts);
+    assay_set_error(error, ASSAY_ERROR_DELIVERY, _("%s: There is no “%s” in it. It has %s."), name, title, titles);
+    return NULL;
+}
+
 GPtrArray *assay_list_parts(const char *path, const AssayReadOptions *options, GError **error) {
     g_autoptr(GPtrArray) parts = new_part_list();
     g_autofree char *name = name_path(path);
@@ -260,7 +279,7 @@ GPtrArray *assay_list_parts(const char *path, const AssayReadOptions *options, G
         g_autofree char *title = g_utf8_make_valid(mark + 1, -1);
         if (g_file_test(file, G_FILE_TEST_EXISTS)) {
             g_autoptr(GPtrArray) all = assay_list_parts(file, options, error);
-            return all ? assay_select_parts(all, title, error) : NULL;
+            return all ? select_parts(all, title, error) : NULL;
         }
     }
     if (g_file_test(path, G_FILE_TEST_IS_DIR) ? !add_folder(&listing, path, name, error)
@@ -286,24 +305,6 @@ char *assay_describe_parts(const GPtrArray *parts) {
         g_string_append_printf(list, p > 0 ? ", “%s”" : "“%s”", title);
     }
     return g_string_free(g_string_append(list, parts->len > MOST_TITLES_SHOWN ? ", …" : ""), FALSE);
-}
-
-GPtrArray *assay_select_parts(const GPtrArray *parts, const char *title, GError **error) {
-    g_autoptr(GPtrArray) selected = new_part_list();
-
-    for (guint p = 0; p < parts->len; p++) {
-        const AssayPart *part = parts->pdata[p];
-        g_autofree char *ending = g_strconcat("/", title, NULL);
-        if (assay_names_equal(part->title, title) || g_str_has_suffix(part->file_name, ending))
-            g_ptr_array_add(selected, assay_part_ref(part));
-    }
-    if (selected->len > 0)
-        return g_steal_pointer(&selected);
-
-    g_autofree char *name = g_filename_display_name(((const AssayPart *)parts->pdata[0])->path);
-    g_autofree char *titles = assay_describe_parts(parts);
-    assay_set_error(error, ASSAY_ERROR_DELIVERY, _("%s: There is no “%s” in it. It has %s."), name, title, titles);
-    return NULL;
 }
 
 /* Sets `is_named` if the error names the file already. */
@@ -357,7 +358,7 @@ AssaySource *assay_part_open(const AssayPart *part, const AssayTable *table, con
 AssaySource *assay_open_first(const char *path, const char *title, const AssayTable *table,
                               const AssayReadOptions *options, GError **error) {
     g_autoptr(GPtrArray) all = assay_list_parts(path, options, error);
-    g_autoptr(GPtrArray) parts = !all ? NULL : title ? assay_select_parts(all, title, error) : g_ptr_array_ref(all);
+    g_autoptr(GPtrArray) parts = !all ? NULL : title ? select_parts(all, title, error) : g_ptr_array_ref(all);
     g_autoptr(AssaySource) source = NULL;
     guint chosen = 0;
 

@@ -24,9 +24,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AssayPart, assay_part_unref)
  * workbooks inside archives, and for ODS. */
 GPtrArray *assay_list_parts(const char *path, const AssayReadOptions *options, GError **error);
 
-/* The parts of a title, in any letter case. It is an error, which lists the titles, if there is none. */
-GPtrArray *assay_select_parts(const GPtrArray *parts, const char *title, GError **error);
-
 /* `table` may be NULL. For all but CSV and Parquet files this reads the whole part. */
 AssaySource *assay_part_open(const AssayPart *part, const AssayTable *table, const AssayReadOptions *options,
                              GError **error);

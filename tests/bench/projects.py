@@ -24,7 +24,7 @@ STEPS = {
     "export reporters": "export p.assay --to reporters -o out.assay",
     "import SQL": "import schema.sql -o out.assay",
     "import suite": "import suite.json --into p.assay -o out.assay",
-    "copy rules": "copy-rules p.assay p.assay -o out.assay",
+    "copy rules": "copy-rules p.assay p.assay --table t0 -o out.assay",
 }
 
 

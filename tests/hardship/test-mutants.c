@@ -179,6 +179,7 @@ static void test_imports(void) {
         assay_project_load(g_test_get_filename(G_TEST_DIST, "hardship", "seeds", "all.assay", NULL), NULL);
 
     g_assert_true(import_mutants_of(g_test_get_filename(G_TEST_DIST, "hardship", "seeds", "schema.sql", NULL), random));
+    g_assert_true(import_mutants_of(g_test_get_filename(G_TEST_DIST, "hardship", "seeds", "suite.json", NULL), random));
     for (const AssayExportFormat *format = assay_export_formats; format->name; format++) {
         if (try_export(project, format, format->suffix + 1) && import_mutants_of(format->suffix + 1, random))
             g_test_message("Imported mutants of %s", format->name);

@@ -211,14 +211,6 @@ GPtrArray *assay_column_step_spell(const AssayColumnStep *step, const AssayCount
     return g_steal_pointer(&spellings);
 }
 
-AssayDigest assay_value_digest(const AssayValue *value) {
-    if (value->type == ASSAY_TYPE_TEXT)
-        return assay_digest_of_text(value->text);
-    if (assay_type_is_number(value->type))
-        return assay_digest_of_decimal(value->number, ASSAY_EMPTY_TEXT);
-    return assay_digest_of_units(value->type == ASSAY_TYPE_BOOLEAN ? value->boolean : value->time, 0);
-}
-
 AssayValue assay_series_value(AssayType type, AssayDecimal number) {
     return assay_type_is_time(type) ? (AssayValue){.type = type, .time = (int64_t)number.coefficient}
                                     : (AssayValue){.type = type, .number = number};

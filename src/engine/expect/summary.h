@@ -51,8 +51,5 @@ void assay_column_step_finish(AssayStep *step, const AssayProgress *progress);
  * as not run, if they cannot be read. */
 GPtrArray *assay_column_step_spell(const AssayColumnStep *step, const AssayCount *values, size_t count);
 
-/* The digest that a cell with this value has. */
-AssayDigest assay_value_digest(const AssayValue *value);
-
 /* A number of a series as a value of the column's type. */
 AssayValue assay_series_value(AssayType type, AssayDecimal number);

@@ -12,7 +12,7 @@ AssayDigestMap assay_call_index_values(const AssayExpectCall *call, const json_t
         const bool can_occur =
             assay_call_read_value(call, member, type, &value) && (!assay_type_is_time(type) || value.type == type);
         const AssayDigest digest =
-            can_occur && !value.is_null ? assay_value_digest(&value) : assay_digest_tagged(ASSAY_DIGEST_NULL, i, 0);
+            can_occur && !value.is_null ? assay_digest_of_value(&value) : assay_digest_tagged(ASSAY_DIGEST_NULL, i, 0);
         assay_digest_map_add(&places, (AssayCount){digest, 1, i});
     }
     return places;

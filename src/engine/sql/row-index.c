@@ -15,16 +15,6 @@ struct AssayRowIndex {
     size_t n_rows;
 };
 
-AssayDigest assay_digest_of_value(const AssayValue *value) {
-    if (value->is_null)
-        return assay_digest_tagged(ASSAY_DIGEST_NULL, 0, 0);
-    if (value->type == ASSAY_TYPE_TEXT)
-        return assay_digest_of_text(value->text);
-    if (assay_type_is_number(value->type))
-        return assay_digest_of_decimal(value->number, ASSAY_EMPTY_TEXT);
-    return assay_digest_of_units(value->type == ASSAY_TYPE_BOOLEAN ? value->boolean : value->time, 0);
-}
-
 static AssayDigest key_of(const AssayRowIndex *index, const AssayDigest *parts) {
     if (index->n_columns == 1)
         return *parts;

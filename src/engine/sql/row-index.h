@@ -33,6 +33,3 @@ AssayGroups assay_row_index_group(const AssayRowIndex *index);
 void assay_groups_clear(AssayGroups *groups);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AssayGroups, assay_groups_clear)
-
-/* As a vector of the value has it. */
-AssayDigest assay_digest_of_value(const AssayValue *value);

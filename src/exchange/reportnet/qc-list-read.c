@@ -13,13 +13,31 @@ typedef struct {
     const AssayProject *base;
     GHashTable *claimed; /* the ids of the rules that a line is about */
     GHashTable *automatic;
+    GHashTable *places; /* plus one, by the ids of the rules that the draft had at the start */
 } Reader;
+
+static GHashTable *place_rules(const AssayProject *project) {
+    GHashTable *places = g_hash_table_new(NULL, NULL);
+
+    for (guint r = 0; project && r < project->rules->len; r++)
+        g_hash_table_insert(places, GUINT_TO_POINTER(assay_project_rule(project, r)->item.id), GUINT_TO_POINTER(r + 1));
+    return places;
+}
+
+/* NULL for the id 0. */
+static AssayRule *edit_rule(const Reader *reader, AssayId id) {
+    const guint place = GPOINTER_TO_UINT(g_hash_table_lookup(reader->places, GUINT_TO_POINTER(id)));
+    AssayProject *draft = reader->import->project;
+
+    if (place == 0)
+        return id ? assay_draft_edit_rule(draft, id) : NULL;
+    return (AssayRule *)assay_items_edit_at(draft->rules, place - 1);
+}
 
 static const AssayRule *find_automatic(const Reader *reader, AssayRuleKind kind, const AssayTable *table,
                                        const AssayField *field) {
-    return assay_project_get_rule(
-        reader->import->project,
-        GPOINTER_TO_UINT(g_hash_table_lookup(reader->automatic, assay_automatic_key(kind, table, field))));
+    return edit_rule(reader,
+                     GPOINTER_TO_UINT(g_hash_table_lookup(reader->automatic, assay_automatic_key(kind, table, field))));
 }
 
 static bool is_qc_list(const AssayImportFile *file) {
@@ -79,7 +97,7 @@ static void take_settings(const Reader *reader, AssayRule *rule, const AssayList
     assay_sheet_read_flag(line->cells[ASSAY_QC_VALID], &is_valid);
 
     /* In Assay's own list, an invalid rule is to keep the verdict incomplete. */
-    const AssayRule *before = reader->base ? assay_project_get_rule(reader->base, rule->item.id) : NULL;
+    const AssayRule *before = reader->base && !is_valid ? assay_project_get_rule(reader->base, rule->item.id) : NULL;
     if (line->is_reportnets && !is_valid && rule->enabled &&
         reader->import->project->profile != ASSAY_PROFILE_STANDARD && !(before && before->enabled)) {
         rule->enabled = false;
@@ -90,7 +108,7 @@ static void take_settings(const Reader *reader, AssayRule *rule, const AssayList
 
 static void update_rule(const Reader *reader, const AssayListedRule *line) {
     AssayProject *draft = reader->import->project;
-    AssayRule *rule = assay_draft_edit_rule(draft, line->rule);
+    AssayRule *rule = edit_rule(reader, line->rule);
     g_autofree char *expression = assay_rule_expression(rule, assay_rule_table(rule, draft));
     const bool is_changed = *assay_listed_text(line, ASSAY_QC_EXPRESSION) &&
                             assay_texts_differ(line->cells[ASSAY_QC_EXPRESSION], assay_text(expression).data);
@@ -152,7 +170,7 @@ static void claim(const Reader *reader, AssayListedRule *line, const AssayRule *
 
     g_autoptr(AssayRule) other = assay_rule_new(rule->kind, rule->table, rule->field);
     take_settings(reader, other, line);
-    assay_reportnet_fold(reader->import, assay_draft_edit_rule(reader->import->project, rule->item.id), other);
+    assay_reportnet_fold(reader->import, edit_rule(reader, rule->item.id), other);
 }
 
 static void read_unique(const Reader *reader, AssayListedRule *line, const AssayTable *table) {
@@ -231,6 +249,7 @@ static void read_line(const Reader *reader, AssayListedRule *line) {
 static void settle_unlisted(const Reader *reader, const GArray *listed) {
     AssayProject *draft = reader->import->project;
     g_autoptr(GHashTable) covered = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) in_base = place_rules(reader->base);
 
     for (guint l = 0; l < listed->len; l++) {
         const AssayListedRule *line = &g_array_index(listed, AssayListedRule, l);
@@ -243,7 +262,7 @@ static void settle_unlisted(const Reader *reader, const GArray *listed) {
         const AssayRule *rule = assay_project_rule(draft, r);
         if (!rule->is_implied || g_hash_table_contains(reader->claimed, GUINT_TO_POINTER(rule->item.id)))
             continue;
-        if (!reader->base || !assay_project_get_rule(reader->base, rule->item.id))
+        if (!g_hash_table_contains(in_base, GUINT_TO_POINTER(rule->item.id)))
             g_ptr_array_remove_index(draft->rules, r); /* it comes back with a code that the list does not use */
     }
 
@@ -273,7 +292,8 @@ static bool import_lists(AssayImport *import, const AssayImportFile *files, size
     assay_project_sync_rules(import->project, ASSAY_STALE_RULES_KEEP);
 
     g_autoptr(GHashTable) automatic = assay_reportnet_index_automatic(import->project);
-    const Reader reader = {import, options->base, claimed, automatic};
+    g_autoptr(GHashTable) places = place_rules(import->project);
+    const Reader reader = {import, options->base, claimed, automatic, places};
     assay_match_listed_rules(import->project, listed);
     for (guint l = 0; l < listed->len; l++)
         g_hash_table_add(claimed, GUINT_TO_POINTER(g_array_index(listed, AssayListedRule, l).rule));

@@ -73,11 +73,12 @@ static void learn_number(AssayProject *draft, const AssayRule *rule, const Assay
 }
 
 static const AssayTable *find_table(const AssayProject *project, const AssayFrom *from) {
+    const int number = dataset_number(from);
     const AssayTable *found = NULL;
 
-    for (guint t = 0; dataset_number(from) != ASSAY_NO_LIMIT && t < project->tables->len; t++) {
+    for (guint t = 0; number != ASSAY_NO_LIMIT && t < project->tables->len; t++) {
         const AssayTable *table = assay_project_table(project, t);
-        if ((table->dataset_id == dataset_number(from) || (table->dataset_id == ASSAY_NO_LIMIT && !found)) &&
+        if ((table->dataset_id == number || (table->dataset_id == ASSAY_NO_LIMIT && !found)) &&
             assay_names_equal(table->name, from->name))
             found = table;
     }
@@ -169,7 +170,7 @@ void assay_reportnet_complete(AssayImport *import, const AssayProject *base) {
 
     for (guint r = 0; r < draft->rules->len; r++) {
         const AssayRule *rule = assay_project_rule(draft, r);
-        const AssayRule *before = base ? assay_project_get_rule(base, rule->item.id) : NULL;
+        const AssayRule *before = base && rule->sql ? assay_project_get_rule(base, rule->item.id) : NULL;
         g_auto(AssayProblem) problem = {0};
         AssayStatement *statement = rule->sql && !(before && g_strcmp0(before->sql, rule->sql) == 0)
                                         ? assay_statement_parse(rule->sql, &problem)

@@ -60,7 +60,10 @@ static const AssayField *read_field(const Reader *reader, const json_t *param) {
     const AssayField *field = !id                                    ? NULL
                               : g_ascii_strcasecmp(id, "value") == 0 ? reader->own
                                                                      : g_hash_table_lookup(reader->fields, id);
-    if (field && assay_table_get_field(reader->table, field->item.id))
+    size_t place = 0;
+
+    if (field && assay_table_find_field(reader->table, field->name, &place, NULL) &&
+        assay_table_field(reader->table, place)->item.id == field->item.id)
         return field;
     assay_set_error(reader->error, ASSAY_ERROR_RULE, _("It names a field that its table does not have."));
     return NULL;

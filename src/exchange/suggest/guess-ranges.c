@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/calendar.h"
+#include "design/vocabulary.h"
 #include "engine/expect/expectations.h"
 #include "exchange/suggest/guess.h"
 
@@ -38,7 +39,7 @@ static double find_end(const double *sorted, size_t count, ptrdiff_t direction) 
 }
 
 static void add_range(const AssayColumnGuesses *column, const char *check, const char *wording) {
-    g_autofree char *name = assay_column_quote(column);
+    g_autofree char *name = assay_spell_name(column->field->name);
     AssayGuess *guess = assay_guess_about(column, ASSAY_SUGGEST_RANGE, RANGE_TOLERANCE,
                                           g_strdup_printf(_("%s is %s"), column->field->name, wording));
 

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/calendar.h"
+#include "design/vocabulary.h"
 #include "exchange/suggest/guess.h"
 #include "lang/syntax.h"
 
@@ -20,8 +21,8 @@ static bool is_time(const AssayColumnGuesses *column) {
 
 /* Takes over the title and the condition. */
 static void add_comparison(const AssayColumnGuesses *a, const AssayColumnGuesses *b, char *title, char *check) {
-    g_autofree char *left = assay_column_quote(a);
-    g_autofree char *right = assay_column_quote(b);
+    g_autofree char *left = assay_spell_name(a->field->name);
+    g_autofree char *right = assay_spell_name(b->field->name);
     AssayGuess *guess = assay_guess_about(b, ASSAY_SUGGEST_ORDER, RELATION_TOLERANCE, title);
 
     guess->suggestion.rule->check = check;
@@ -75,8 +76,8 @@ static void guess_orders(const AssayColumnGuesses *const *columns, size_t count)
     for (size_t pair = 0; pair < count * count && n_added < MOST_ORDERS; pair++) {
         const AssayColumnGuesses *a = columns[pair / count];
         const AssayColumnGuesses *b = columns[pair % count];
-        g_autofree char *left = assay_column_quote(a);
-        g_autofree char *right = assay_column_quote(b);
+        g_autofree char *left = assay_spell_name(a->field->name);
+        g_autofree char *right = assay_spell_name(b->field->name);
         bool is_news = is_before[pair / count][pair % count];
         for (size_t between = 0; between < count; between++)
             is_news &= !is_before[pair / count][between] || !is_before[between][pair % count];
@@ -137,7 +138,7 @@ static Circumstance find_circumstance(const AssayColumnGuesses *column, const As
 static void add_filled_when(const AssayColumnGuesses *target, const Circumstance *circumstance) {
     const AssayColumnGuesses *column = circumstance->column;
     const char *const *values = circumstance->values;
-    g_autofree char *name = assay_column_quote(target);
+    g_autofree char *name = assay_spell_name(target->field->name);
     g_autofree char *list = g_strjoinv(_(" or "), (GStrv)values);
     GString *when = g_string_new(NULL);
 

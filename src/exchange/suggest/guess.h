@@ -68,9 +68,6 @@ AssaySuggestions *assay_suggestions_new(void);
 /* The automatic rule of a kind about a guess's field, or NULL. */
 const AssayRule *assay_guess_find_rule(const AssayGuess *guess, const AssayProject *draft, AssayRuleKind kind);
 
-/* The field's name as a condition has it. */
-char *assay_column_quote(const AssayColumnGuesses *column);
-
 /* Whether one of the words, which are separated by spaces, is a word of the name, as in "Station_ID" or "stationId". */
 bool assay_name_has_word(const char *name, const char *words);
 

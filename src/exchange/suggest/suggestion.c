@@ -75,13 +75,6 @@ void assay_suggestions_free(AssaySuggestions *suggestions) {
     g_free(suggestions);
 }
 
-char *assay_column_quote(const AssayColumnGuesses *column) {
-    GString *name = g_string_new(NULL);
-
-    assay_append_name(name, column->field->name);
-    return g_string_free(name, FALSE);
-}
-
 bool assay_name_has_word(const char *name, const char *words) {
     g_auto(GStrv) wanted = g_strsplit(words, " ", -1);
     g_autoptr(GString) word = g_string_new(NULL);
