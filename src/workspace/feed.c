@@ -100,13 +100,17 @@ static AssayFeed *wrap(AssayFeedKind kind, AssaySource *base, const char *name, 
     return wrap(kind, NULL, name, late_error);
 }
 
+static size_t count_folder_bytes(const char *path, const char *text) {
+    const char *slash = g_str_has_prefix(text, path) ? strrchr(path, '/') : NULL;
+    return slash ? (size_t)(slash + 1 - path) : 0;
+}
+
 /* A window has little room, and a report that is sent on need not tell where the files lie. */
 static void drop_folders(const AssayPart *part, char **text) {
-    g_autofree char *name = assay_part_dup_short_name(part);
-    g_autofree char *folder = g_strndup(part->name, strlen(part->name) - strlen(name));
+    g_autofree char *path = g_filename_display_name(part->path);
+    const size_t length = count_folder_bytes(path, *text);
 
-    if (g_str_has_prefix(*text, folder))
-        memmove(*text, *text + strlen(folder), strlen(*text) - strlen(folder) + 1);
+    memmove(*text, *text + length, strlen(*text) - length + 1);
 }
 
 static char *describe_purpose(const AssayTable *table, AssayPairs columns, char decimal_mark) {
@@ -158,11 +162,14 @@ AssayFeed *assay_feed_open(const AssayPart *part, const AssayProject *project, c
     g_autoptr(AssayItem) renamed = name_fields_as_columns(table, choices->columns);
     AssaySource *base = assay_part_open(part, (const AssayTable *)renamed, &options, &error);
 
-    drop_folders(part, base ? &base->name : &error->message);
+    if (base)
+        drop_folders(part, &base->name);
     for (guint r = 0; base && r < base->remarks->len; r++)
         drop_folders(part, (char **)&base->remarks->pdata[r]);
 
     AssayFeed *feed = wrap(ASSAY_FEED_FILE, base, part->name, error);
+    if (feed->error)
+        drop_folders(part, &feed->error->message);
     feed->part = assay_part_ref(part);
     feed->choices = assay_file_choices_copy(choices);
     feed->purpose = describe_purpose(table, choices->columns, decimal_mark);
@@ -177,6 +184,22 @@ static bool has_chosen_columns(const AssayFeed *feed) {
             return false;
     }
     return true;
+}
+
+/* Of the choices for another header, those that this one still has a use for. */
+static AssayPairs keep_needed_columns(const AssayFeed *feed, const AssayTable *table) {
+    AssayColumnMap map = assay_header_map(feed->source.columns, table);
+    AssayPairs kept = {0};
+
+    for (guint f = 0; f < table->fields->len; f++) {
+        const char *name = assay_table_field(table, f)->name;
+        const char *column = assay_pairs_get(feed->choices.columns, name);
+        if (column && map.columns[f] == ASSAY_COLUMN_MISSING &&
+            g_ptr_array_find_with_equal_func(map.unmatched, column, g_str_equal, NULL))
+            assay_pairs_set(&kept, name, column);
+    }
+    assay_column_map_clear(&map);
+    return kept;
 }
 
 static bool names_a_field(const AssayFeed *feed, const AssayTable *table) {
@@ -206,10 +229,11 @@ AssayFeed *assay_feed_open_as_before(const AssayPart *part, const AssayProject *
                                      const AssayFileChoices *choices, char decimal_mark, AssayProgress *progress) {
     g_autoptr(AssayFeed) feed = open_in_fitting_encoding(part, project, table, *choices, decimal_mark, progress);
 
-    if (!feed->error && !has_chosen_columns(feed))
-        return assay_feed_open_as_before(
-            part, project, table, &(AssayFileChoices){choices->encoding, choices->separator, choices->header_row},
-            decimal_mark, progress);
+    if (!feed->error && !has_chosen_columns(feed)) {
+        g_auto(AssayFileChoices) fewer = {g_strdup(choices->encoding), choices->separator, choices->header_row,
+                                          keep_needed_columns(feed, table)};
+        return assay_feed_open_as_before(part, project, table, &fewer, decimal_mark, progress);
+    }
     if ((!choices->separator && !choices->header_row) || names_a_field(feed, table))
         return g_steal_pointer(&feed);
     return open_in_fitting_encoding(part, project, table,
@@ -285,7 +309,6 @@ char *assay_feed_describe(const AssayFeed *feed) {
 
 char *assay_part_dup_short_name(const AssayPart *part) {
     g_autofree char *path = g_filename_display_name(part->path);
-    const char *slash = g_str_has_prefix(part->name, path) ? strrchr(path, '/') : NULL;
 
-    return g_strdup(part->name + (slash ? slash + 1 - path : 0));
+    return g_strdup(part->name + count_folder_bytes(path, part->name));
 }

@@ -242,7 +242,13 @@ static const AssayTable *guess_table(const AssayIntake *intake, const AssayPart 
     return found && assay_table_takes_data(found) ? found : NULL;
 }
 
-/* A guess never takes the place of data that are known to be a table's. */
+/* The same file, or the same sheet of a workbook that was saved under another name. */
+static bool succeeds(const AssayPart *part, const AssayPart *former) {
+    return g_str_equal(part->path, former->path) ||
+           (part->file_title && former->file_title && g_str_equal(part->title, former->title));
+}
+
+/* A guess takes the place only of the part's own forerunner. */
 static void guess_routes(AssayIntake *intake, GArray *routes, AssayProgress *progress) {
     g_autoptr(GArray) named = g_array_copy(routes);
     guint n_guessed = 0;
@@ -255,8 +261,7 @@ static void guess_routes(AssayIntake *intake, GArray *routes, AssayProgress *pro
         const AssayTable *table = guess_table(intake, route->part, progress);
         const AssayFeed *present =
             table ? g_hash_table_lookup(intake->present, GUINT_TO_POINTER(table->item.id)) : NULL;
-        if (table && count_routes_to(named, table) == 0 &&
-            (!present || g_str_equal(present->part->path, route->part->path)))
+        if (table && count_routes_to(named, table) == 0 && (!present || succeeds(route->part, present->part)))
             route->table = table;
         else
             intake->needs_routing |= table != NULL;

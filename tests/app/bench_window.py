@@ -79,7 +79,7 @@ class Bench(AppTest):
         box = grid.queryComponent().getExtents(1)
         xdotool("mousemove", "--window", self.x_window(), box.x + 320, box.y + 10)
         self.measure("sort", lambda: xdotool("click", 1), grid, lambda name: not name.startswith("Row 2,"))
-        self.measure("an edit", press("x", "Return"), verdict, lambda name, was=self.ask(verdict):
+        self.measure("an edit", press("ctrl+Home", "Delete"), verdict, lambda name, was=self.ask(verdict):
                      has_verdict(name) and name != was, 1)
         self.measure("undoing it", press("ctrl+z"), verdict, lambda name, was=self.ask(verdict):
                      has_verdict(name) and name != was)

@@ -353,6 +353,12 @@ class Workbook(DataTest):
         database = sqlite3.connect(self.folder / "clean.sqlite")
         self.assertEqual(database.execute("SELECT sum(depth) FROM sites").fetchone(), (4.75,))
 
+        sheet.delete_rows(5, 2)
+        book.save(self.folder / "our list 2.xlsx")
+        self.act("win.open-data")
+        self.choose_file("Open Data", self.folder / "our list 2.xlsx")
+        self.find("1 finding blocks the submission.")
+
     def test_a_sheet_is_left_over_while_a_table_has_no_data(self):
         book = openpyxl.Workbook()
         book.active.title = "sites"

@@ -55,6 +55,7 @@ static void test_choices_are_remembered(void) {
     take_in(workspace, routing);
     g_assert_null(check(workspace, &error));
     g_assert_error(error, ASSAY_ERROR, ASSAY_ERROR_ENCODING);
+    g_assert_true(g_str_has_prefix(error->message, "a.csv"));
 
     g_auto(AssayFileChoices) choices = {g_strdup("windows-1252")};
     assay_pairs_set(&choices.columns, "id", "code");
@@ -305,6 +306,10 @@ static void test_other_names_for_fields(void) {
     assay_workspace_delete(workspace, table_at(workspace, 0), false);
     g_assert_false(load(workspace, FILES("next.csv", "Depht (m),Remark\n2,y\n")));
     assert_rows(workspace, 0, "y|2$");
+
+    /* One name was put right, and the other choice still holds. */
+    load(workspace, FILES("next.csv", "depth,Remark\n33,z\n"));
+    assert_rows(workspace, 0, "z|33$");
 }
 
 static void test_references_change(void) {

@@ -51,6 +51,13 @@ AssayResults *assay_data_require_results(AssayWindow *window) {
     }
 }
 
+bool assay_data_require_unchanged(AssayWindow *window) {
+    AssaySession *session = assay_data_get_session(window);
+
+    assay_session_look_at_files(session);
+    return assay_session_get_state(session) != ASSAY_CHECK_OUTDATED || assay_data_require_results(window);
+}
+
 static bool shows_grid(AssayDataPage *self) {
     return gtk_stack_get_visible_child(self->stack) == GTK_WIDGET(self->view);
 }

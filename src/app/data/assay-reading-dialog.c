@@ -134,6 +134,18 @@ static void list_fields(Dialog *dialog) {
     gtk_widget_set_visible(get(dialog, "columns"), !data->feed->error);
 }
 
+/* Proposals are made once, as soon as the file can be read. */
+static void show_feed(Dialog *dialog, AssayFeed *feed) {
+    preview(dialog, feed);
+    if (!dialog->proposed.keys) {
+        dialog->proposed = assay_propose_pairs(dialog->data);
+        for (size_t p = 0; p < assay_strv_length(dialog->proposed.keys); p++)
+            assay_pairs_set(&dialog->choices.columns, dialog->proposed.keys[p], dialog->proposed.values[p]);
+        preview(dialog, feed);
+    }
+    list_fields(dialog);
+}
+
 static void show_more_fields(Dialog *dialog) {
     dialog->n_fields_shown += FIELDS_AT_A_TIME;
     list_fields(dialog);
@@ -161,8 +173,7 @@ static void *open_feed(void *input, AssayProgress *progress, G_GNUC_UNUSED GErro
 static void on_opened(G_GNUC_UNUSED void *window, void *input, void *feed, G_GNUC_UNUSED const GError *error) {
     Dialog *dialog = ((Opening *)input)->dialog;
 
-    preview(dialog, feed);
-    list_fields(dialog);
+    show_feed(dialog, feed);
     assay_apply_dialog_allow(dialog->window, TRUE);
 }
 
@@ -216,14 +227,6 @@ static void fill_in(Dialog *dialog, AssayRunChoices run) {
     gtk_widget_set_visible(get(dialog, "header"), feed->source.header_row > 0 || feed->error);
 }
 
-static void propose_pairs(Dialog *dialog) {
-    dialog->proposed = assay_propose_pairs(dialog->data);
-    for (size_t p = 0; p < assay_strv_length(dialog->proposed.keys); p++)
-        assay_pairs_set(&dialog->choices.columns, dialog->proposed.keys[p], dialog->proposed.values[p]);
-    if (assay_table_data_lacks_columns(dialog->data))
-        gtk_box_reorder_child_after(get(dialog, "groups"), get(dialog, "columns"), NULL);
-}
-
 void assay_present_reading_dialog(AssayDataPage *page) {
     static const char *const rereading[] = {"separator", "encoding", "decimal_mark"};
     const AssayTableData *data = assay_data_page_get_data(page);
@@ -239,9 +242,9 @@ void assay_present_reading_dialog(AssayDataPage *page) {
     dialog->window =
         assay_apply_dialog_new(_("Reading Options"), get(dialog, "content"), G_CALLBACK(apply), dialog, free_dialog);
     fill_in(dialog, assay_preferences_get_run(preferences));
-    propose_pairs(dialog);
-    preview(dialog, data->feed);
-    list_fields(dialog);
+    if (assay_table_data_lacks_columns(data))
+        gtk_box_reorder_child_after(get(dialog, "groups"), get(dialog, "columns"), NULL);
+    show_feed(dialog, data->feed);
     for (size_t r = 0; r < G_N_ELEMENTS(rereading); r++)
         g_signal_connect_swapped(get(dialog, rereading[r]), "notify::selected", G_CALLBACK(on_reading_changed), dialog);
     g_signal_connect_swapped(get(dialog, "header_row"), "changed", G_CALLBACK(on_reading_changed), dialog);

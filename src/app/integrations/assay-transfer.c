@@ -121,6 +121,8 @@ static void on_transferred(void *window, void *input, void *made, const GError *
 static void launch(AssayWindow *window, Transfer *transfer) {
     static const AssayJobKind kind = {run_transfer, on_transferred, release, g_free};
 
+    if (transfer->results && !assay_data_require_unchanged(window))
+        return;
     transfer->launch->is_allowed = true;
     assay_job_start_modal(window, imports(transfer) ? _("Importing…") : _("Exporting…"), &kind,
                           g_rc_box_acquire(transfer));

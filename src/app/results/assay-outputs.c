@@ -57,14 +57,6 @@ static bool check_path(AssayWindow *window, const char *path) {
     return false;
 }
 
-/* A file may have changed while the dialogs were open. */
-static bool still_holds(AssayWindow *window) {
-    AssaySession *session = assay_data_get_session(window);
-
-    assay_session_look_at_files(session);
-    return assay_session_get_state(session) != ASSAY_CHECK_OUTDATED || assay_data_require_results(window);
-}
-
 static void show_file(G_GNUC_UNUSED AdwToast *toast, const char *uri) {
     gtk_show_uri(NULL, uri, GDK_CURRENT_TIME);
 }
@@ -117,7 +109,7 @@ static void on_report_chosen(void *window, const char *const *paths, void *data)
     Output *output = data;
 
     output->path = g_strdup(*paths);
-    if (check_path(window, output->path) && still_holds(window))
+    if (check_path(window, output->path) && assay_data_require_unchanged(window))
         assay_job_start_modal(window, _("Writing the Report"), &kind, g_rc_box_acquire(output));
 }
 
@@ -173,7 +165,7 @@ static void on_handed_over(void *window, void *input, void *result, const GError
 static void start_handover(void *window, G_GNUC_UNUSED unsigned answer, void *output) {
     static const AssayJobKind kind = {hand_over, on_handed_over, release_output, (GDestroyNotify)assay_handover_free};
 
-    if (still_holds(window))
+    if (assay_data_require_unchanged(window))
         assay_job_start_modal(window, _("Exporting the Data"), &kind, g_rc_box_acquire(output));
 }
 
