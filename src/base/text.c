@@ -143,7 +143,15 @@ char *assay_write_uint(char *out, uint64_t number) {
     size_t length = 1;
     for (uint64_t bound = 10; length < ASSAY_UINT_DIGITS && number >= bound; bound *= 10)
         length++;
-    for (size_t i = length; i-- > 0; number /= 10)
-        out[i] = (char)('0' + number % 10);
+
+    /* Each division waits for the one before, so two digits come from each. */
+    size_t left = length;
+    for (; left >= 2; left -= 2, number /= 100) {
+        const unsigned pair = (unsigned)(number % 100);
+        out[left - 2] = (char)('0' + pair / 10);
+        out[left - 1] = (char)('0' + pair % 10);
+    }
+    if (left > 0)
+        *out = (char)('0' + number);
     return out + length;
 }

@@ -101,7 +101,8 @@ static AssayMask read_numbers(const AssayText *texts, size_t n_rows, char mark, 
     return is_read;
 }
 
-static AssayMask read_dates(const AssayText *texts, size_t n_rows, int64_t *restrict days) {
+/* With `goes_on`, the date is the start of a text of any length, which may be too short for it. */
+static inline AssayMask read_days(const AssayText *texts, size_t n_rows, bool goes_on, int64_t *restrict days) {
     uint32_t dates[ASSAY_BATCH_ROWS]; /* the year, month and day side by side; 0 if spelt otherwise */
     uint8_t is_read[ASSAY_BATCH_ROWS];
 
@@ -112,7 +113,7 @@ static AssayMask read_dates(const AssayText *texts, size_t n_rows, int64_t *rest
             ((start & UINT32_MAX) | (start >> 40 & 0xFFFF) << 32 | assay_words_at(text.data + 8) << 48) ^
             EACH_BYTE('0');
         const AssayWords misfits = find_non_digits(values) | (((start >> 32) & 0xFF0000FF) ^ 0x2D00002D) |
-                                   (text.length ^ strlen("YYYY-MM-DD"));
+                                   ((text.length ^ strlen("YYYY-MM-DD")) & (goes_on ? 0 : UINT64_MAX));
         const AssayWords pairs = join_pairs(values);
         const AssayWords date =
             ((pairs & 0xFF) * 100 + (pairs >> 16 & 0xFF)) << 16 | (pairs >> 24 & 0xFF00) | pairs >> 48;
@@ -125,6 +126,40 @@ static AssayMask read_dates(const AssayText *texts, size_t n_rows, int64_t *rest
         is_read[row] = (uint8_t)is_real;
     }
     return assay_mask_of_flags(is_read, n_rows);
+}
+
+static AssayMask read_dates(const AssayText *texts, size_t n_rows, int64_t *days) {
+    return read_days(texts, n_rows, false, days);
+}
+
+static AssayMask read_datetimes(const AssayText *texts, size_t n_rows, int64_t *restrict microseconds) {
+    enum { DATE = 10, WHOLE = 19 };
+    const AssayMask has_date = read_days(texts, n_rows, true, microseconds);
+    AssayMask is_read = {0};
+
+    for (size_t row = 0; row < n_rows; row += ASSAY_WORDS) {
+        const AssayTextWords text = assay_load_texts(texts, row, n_rows);
+        const AssayWords around = assay_words_at(text.data + DATE);  /* THH:MM:S */
+        const AssayWords end = assay_words_at(text.data + WHOLE - 1); /* SZ */
+        const AssayWords values = (around >> 8 | end << 56) ^ assay_load_word("00:00:00");
+        const AssayWords pairs = values * 10 + (values >> 8);
+        const AssayWords hour = pairs & 0xFF;
+        const AssayWords minute = pairs >> 24 & 0xFF;
+        const AssayWords second = pairs >> 48 & 0xFF;
+        const AssayWords fits =
+            assay_words_equal(find_non_digits(values) | (values & UINT64_C(0xFF0000FF0000)), 0) &
+            (assay_words_equal(around & 0xFF, 'T') | assay_words_equal(around & 0xFF, ' ')) &
+            (assay_words_equal(text.length, WHOLE) | (assay_words_equal(text.length, WHOLE + 1) & assay_words_equal(end >> 8 & 0xFF, 'Z'))) &
+            assay_words_below(hour, 24) & assay_words_below(minute, 60) & assay_words_below(second, 60);
+        AssayWords days;
+        memcpy(&days, microseconds + row, sizeof days);
+        ASSAY_STORE(microseconds + row, (((days * 24 + hour) * 60 + minute) * 60 + second) * G_USEC_PER_SEC);
+        assay_mask_put(&is_read, row, fits);
+    }
+    is_read = assay_mask_and(&is_read, &has_date);
+    for (size_t row = 0; row < assay_lanes(n_rows); row++)
+        microseconds[row] *= assay_mask_has(&is_read, row);
+    return is_read;
 }
 
 static AssayMask read_booleans(const AssayText *texts, size_t n_rows, AssayMask *truth) {
@@ -177,5 +212,5 @@ static AssayMask find_longer(const AssayText *restrict texts, size_t n_rows, siz
     return is_longer;
 }
 
-const AssayCellKernels ASSAY_KERNELS_NAME(assay_cell_kernels) = {read_numbers, read_dates, read_booleans,
+const AssayCellKernels ASSAY_KERNELS_NAME(assay_cell_kernels) = {read_numbers, read_dates, read_datetimes, read_booleans,
                                                                  find_plain_emails, find_longer};

@@ -12,6 +12,10 @@ typedef struct {
     AssayMask (*read_numbers)(const AssayText *texts, size_t n_rows, char mark, int64_t *units, uint8_t *scales);
 
     AssayMask (*read_dates)(const AssayText *texts, size_t n_rows, int64_t *days);
+
+    /* With whole seconds, and in UTC. */
+    AssayMask (*read_datetimes)(const AssayText *texts, size_t n_rows, int64_t *microseconds);
+
     AssayMask (*read_booleans)(const AssayText *texts, size_t n_rows, AssayMask *truth);
 
     /* Addresses of ASCII letters, digits, dots, hyphens and underscores. */

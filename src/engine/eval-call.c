@@ -1,5 +1,6 @@
 /* Calls. The common ones have a way to do a whole vector at once. If there is none, or the values
  * do not fit it, the function's scalar runs row by row and gives the same answer. */
+#include "base/calendar.h"
 #include "engine/cell-kernels.h"
 #include "engine/eval.h"
 #include "engine/vector-kernels.h"
@@ -179,18 +180,42 @@ static AssayDecimal number_at(const AssayVector *vector, size_t row) {
     return vector->wide ? vector->wide[place] : assay_decimal_scaled(vector->units[place], vector->scale);
 }
 
+/* Most numbers of a wide vector fit 64 bits, each at an exponent of its own. */
+typedef struct {
+    int64_t units;
+    int exponent;
+    bool fits;
+} Short;
+
+static inline Short short_at(const AssayVector *vector, size_t row) {
+    const size_t place = row * vector->step;
+
+    if (!vector->wide)
+        return (Short){vector->units[place], -vector->scale, true};
+
+    const AssayInt128 coefficient = vector->wide[place].coefficient;
+    return (Short){(int64_t)coefficient, vector->wide[place].exponent, coefficient == (int64_t)coefficient};
+}
+
 static AssayVector *compare_wide(const Call *call) {
     const AssayVector *a = call->args[0];
     const AssayVector *b = call->args[1];
     int64_t *orders = ASSAY_ARENA_NEW0(call->eval->arena, int64_t, assay_lanes(call->n_rows));
     AssayVector *result = new_result(call);
 
+    if (MIN(assay_vector_find_long_number(a, &call->rows), assay_vector_find_long_number(b, &call->rows)) < ASSAY_BATCH_ROWS)
+        return row_by_row(call);
     ASSAY_FOR_EACH_ROW (row, &call->rows) {
-        const AssayDecimal left = number_at(a, row);
-        const AssayDecimal right = number_at(b, row);
-        if (left.lost_digits > 0 || right.lost_digits > 0)
-            return row_by_row(call);
-        orders[row] = assay_decimal_compare(left, right);
+        const Short left = short_at(a, row);
+        const Short right = short_at(b, row);
+        const int shift = left.exponent - right.exponent;
+        if (left.fits && right.fits && ABS(shift) <= ASSAY_INT64_DIGITS) {
+            const AssayInt128 difference = (AssayInt128)left.units * assay_powers_of_ten[MAX(shift, 0)] -
+                                           (AssayInt128)right.units * assay_powers_of_ten[MAX(-shift, 0)];
+            orders[row] = (int64_t)(difference >> 64) | ((uint64_t)difference != 0);
+        } else {
+            orders[row] = assay_decimal_compare(number_at(a, row), number_at(b, row));
+        }
     }
     ASSAY_KERNELS(assay_vector_kernels)
         ->compare(call->node->op, (AssayOperand){orders, 1}, (AssayOperand){&(int64_t){0}, 0}, call->n_rows,
@@ -275,11 +300,21 @@ static AssayVector *match(const Call *call) {
     return result;
 }
 
+static const int64_t *days_of(const Call *call, const AssayVector *times) {
+    if (times->type == ASSAY_TYPE_DATE)
+        return times->units;
+
+    int64_t *days = new_units(call);
+    for (size_t row = 0; row < call->n_rows; row++)
+        days[row] = assay_datetime_to_days(times->units[row]);
+    return days;
+}
+
 static AssayVector *measure(const Call *call) {
     const AssayVectorKernels *kernels = ASSAY_KERNELS(assay_vector_kernels);
     const AssayVector *arg = call->args[0];
 
-    if (arg->step == 0 || arg->type == ASSAY_TYPE_DATETIME || arg->type == ASSAY_TYPE_INTERVAL)
+    if (arg->step == 0 || arg->type == ASSAY_TYPE_INTERVAL)
         return row_by_row(call);
 
     AssayVector *result = new_result(call);
@@ -287,7 +322,7 @@ static AssayVector *measure(const Call *call) {
     if (call->node->op == ASSAY_OP_LENGTH)
         kernels->count_characters(arg->texts, call->n_rows, units);
     else
-        kernels->take_date_part(call->node->op, arg->units, call->n_rows, units);
+        kernels->take_date_part(call->node->op, days_of(call, arg), call->n_rows, units);
     result->units = units;
     return result;
 }

@@ -65,6 +65,8 @@ static AssayVector *convert_values(const AssayReading *reading, const AssayCells
             builder.units, builder.scales);
     else if (type == ASSAY_TYPE_DATE)
         vector->valid = kernels->read_dates(cells->texts, n_rows, builder.units);
+    else if (type == ASSAY_TYPE_DATETIME && reading->conventions->profile->read_value == assay_value_parse)
+        vector->valid = kernels->read_datetimes(cells->texts, n_rows, builder.units);
     else if (type == ASSAY_TYPE_BOOLEAN)
         vector->valid = kernels->read_booleans(cells->texts, n_rows, &vector->truth);
     leave_loose_spellings(reading, cells, vector);

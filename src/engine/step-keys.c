@@ -68,9 +68,13 @@ static void explain_duplicate(const AssayStep *step, AssayExplanation *explanati
     const IndexStep *indexing = ((const UniqueStep *)step)->indexing;
     size_t count = 0;
     const uint64_t *duplicates = assay_key_index_duplicates(indexing->index, &count);
-    const AssayRecord twin = (AssayRecord)
-        duplicates[assay_search_by_record(duplicates, count, explanation->frame->batch->records[explanation->row])];
+    const AssayRecord record = explanation->frame->batch->records[explanation->row];
+    static _Thread_local size_t next; /* only a guess: findings mostly come in order */
 
+    if (next >= count || assay_entry_record(duplicates[next]) != record)
+        next = assay_search_by_record(duplicates, count, record);
+
+    const AssayRecord twin = (AssayRecord)duplicates[next++];
     show_key(step, &indexing->key, explanation);
     assay_append_format(explanation->hint, _("Row %u has the same. Change or remove one."),
                         assay_source_row_of(step->rule->table->source, twin));

@@ -236,7 +236,6 @@ void assay_csv_chunk_parse(AssayCsvChunk *chunk, char separator, size_t start, s
     const size_t taken = take_rows(chunk, limit - MIN(limit, start));
     chunk->end = MIN(chunk->start + taken, chunk->length);
 
-    /* A character that the end of the chunk cuts in two shows up as a bad byte just past it. */
     const size_t bad = chunk->split.first_bad_byte;
     if (chunk->end >= limit)
         chunk->outcome = ASSAY_CSV_COMPLETE;

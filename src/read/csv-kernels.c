@@ -1,6 +1,6 @@
 #include "read/csv-kernels.h"
 
-#include "base/simd-words.h"
+#include "base/simd-utf8.h"
 
 /* Moves each bit onto the next byte; `carry` takes the last one into the next block. */
 static inline uint64_t following(uint64_t bits, uint64_t *carry) {
@@ -9,31 +9,29 @@ static inline uint64_t following(uint64_t bits, uint64_t *carry) {
     return moved;
 }
 
-typedef struct {
-    uint64_t continuations; /* those that the next block must start with */
-    uint64_t after_e0, after_ed, after_f0, after_f4;
-} Utf8Carry;
+/* A character that the end cuts in two may yet be good. */
+static bool is_cut_off(const char *start, const char *end) {
+    bool is_high = end - start < 4;
 
-/* The bytes at which the text stops being UTF-8. */
-static uint64_t find_invalid_utf8(const char *block, uint64_t high, Utf8Carry *carry) {
-    const uint64_t continuation = assay_bytes_below(block, 0xC0);
-    const uint64_t two_or_more = high & ~continuation;
-    const uint64_t three_or_more = high & ~assay_bytes_below(block, 0xE0);
-    const uint64_t four = high & ~assay_bytes_below(block, 0xF0);
-    const uint64_t expected = two_or_more << 1 | three_or_more << 2 | four << 3 | carry->continuations;
-    uint64_t invalid = (expected ^ continuation) | (two_or_more & assay_bytes_below(block, 0xC2));
+    for (; is_high && start < end; start++)
+        is_high = (*start & 0x80) != 0;
+    return is_high;
+}
 
-    if (three_or_more | carry->continuations) { /* overlong forms, surrogates, and code points past the last */
-        const uint64_t below_a0 = assay_bytes_below(block, 0xA0);
-        const uint64_t below_90 = assay_bytes_below(block, 0x90);
-        invalid |= following(assay_bytes_equal(block, 0xE0), &carry->after_e0) & below_a0;
-        invalid |= following(assay_bytes_equal(block, 0xED), &carry->after_ed) & ~below_a0;
-        invalid |= following(assay_bytes_equal(block, 0xF0), &carry->after_f0) & below_90;
-        invalid |= following(assay_bytes_equal(block, 0xF4), &carry->after_f4) & ~below_90;
-        invalid |= four & ~assay_bytes_below(block, 0xF5);
-    }
-    carry->continuations = two_or_more >> 63 | three_or_more >> 62 | four >> 61;
-    return invalid;
+static size_t find_first_bad_byte(const char *bytes, size_t length) {
+    char first_block[3 + 64] = "   ";
+    const char *bad = NULL;
+    size_t offset = 0;
+
+    memcpy(first_block + 3, bytes, 64);
+    while (offset < length && assay_bytes_are_surely_text(offset == 0 ? first_block + 3 : bytes + offset))
+        offset += 64;
+    if (offset >= length)
+        return SIZE_MAX;
+
+    const char *start = offset == 0 ? bytes : g_utf8_prev_char(bytes + offset);
+    g_utf8_validate_len(start, (gsize)(bytes + length - start), &bad);
+    return is_cut_off(bad, bytes + length) ? SIZE_MAX : (size_t)(bad - bytes);
 }
 
 typedef struct {
@@ -69,21 +67,25 @@ static inline uint32_t *write_lines(uint32_t *out, uint64_t line_ends, uint64_t 
 static void split(AssayCsvSplit *result) {
     const AssayCsvSplit job = *result;
     QuoteCarry carry = {.after_end = 1};
-    Utf8Carry utf8 = {0};
     uint32_t *lines = job.lines;
     AssayCsvNote *notes = job.notes;
     uint32_t n_ends = 1;
     uint64_t strays = 0;
+    uint64_t unusual = 0;
 
     job.ends[0] = UINT32_MAX;
-    result->first_bad_byte = SIZE_MAX;
     for (size_t offset = 0; offset < job.length; offset += 64) {
         const char *block = job.bytes + offset;
         const uint64_t breaks = assay_bytes_equal(block, '\n') | assay_bytes_equal(block, '\r');
         const uint64_t delimiters = breaks | assay_bytes_equal(block, job.separator);
         const uint64_t spaces = assay_bytes_below(block, ' ' + 1) & ~delimiters;
-        const uint64_t unusual = assay_bytes_below(block, 1);
         uint64_t quotes = assay_bytes_equal(block, '"');
+
+        unusual |= assay_bytes_below(block, 1);
+        if ((delimiters | quotes | carry.after_end | carry.after_closing) == 0) { /* the middle of a long cell */
+            carry.after_space = spaces >> 63;
+            continue;
+        }
 
         const uint64_t inside = find_quoted(&quotes, delimiters, &carry);
         const uint64_t ends = delimiters & ~inside;
@@ -99,14 +101,8 @@ static void split(AssayCsvSplit *result) {
         lines = write_lines(lines, breaks & ~inside, ends, n_ends);
         assay_write_positions(job.ends + n_ends, ends, (uint32_t)offset);
         n_ends += (uint32_t)__builtin_popcountll(ends);
-
-        if (unusual | utf8.continuations) {
-            const uint64_t nuls = assay_bytes_equal(block, 0);
-            const uint64_t bad = nuls | find_invalid_utf8(block, unusual & ~nuls, &utf8);
-            if (bad != 0 && result->first_bad_byte == SIZE_MAX)
-                result->first_bad_byte = offset + (size_t)__builtin_ctzll(bad);
-        }
     }
+    result->first_bad_byte = unusual ? find_first_bad_byte(job.bytes, job.length) : SIZE_MAX;
     result->n_notes = (size_t)(notes - job.notes);
     result->n_ends = n_ends;
     result->n_lines = (size_t)(lines - job.lines);

@@ -98,6 +98,24 @@ static void compare_dates(const Column *column) {
     }
 }
 
+static void compare_datetimes(const Column *column) {
+    int64_t moments[ASSAY_BATCH_ROWS];
+    const AssayMask read = ASSAY_KERNELS(assay_cell_kernels)->read_datetimes(column->texts, column->n_rows, moments);
+
+    g_assert_true(column->n_rows < 100 || assay_mask_any(&read));
+    for (size_t row = 0; row < column->n_rows; row++) {
+        int64_t moment = 0;
+        g_assert_true(!assay_mask_has(&read, row) || assay_datetime_parse(column->texts[row], &moment));
+        g_assert_cmpint(moments[row], ==, moment);
+    }
+}
+
+static void test_datetimes(void) {
+    const char *const samples[] = {"", "2024-02-29T23:59:59", "1900-02-28 00:00:00Z", "0001-01-01T20:50:50",
+                                   "9999-12-31T12:34:56Z", "2023-04-30T10:00:00+01"};
+    on_every_path(samples, G_N_ELEMENTS(samples), "0123456901236-:TZ .\xB0", compare_datetimes);
+}
+
 static void test_dates(void) {
     const char *const samples[] = {"",           "2024-02-29", "1900-02-28", "2000-02-29",
                                    "0001-01-01", "9999-12-31", "2023-04-30"};
@@ -164,6 +182,7 @@ int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/kernels/numbers", test_numbers);
     g_test_add_func("/kernels/dates", test_dates);
+    g_test_add_func("/kernels/datetimes", test_datetimes);
     g_test_add_func("/kernels/booleans", test_booleans);
     g_test_add_func("/kernels/emails", test_emails);
     g_test_add_func("/kernels/texts", test_texts);
