@@ -37,15 +37,58 @@ static inline AssayBytes assay_find_utf8_faults(const char *bytes) {
         PAST = ANY | F_LOW | F_HIGH,
         TAIL = STRAY | CONTINUED | LONG_2,
     };
-    static const uint8_t first_upper[] = {STRAY, STRAY, STRAY, STRAY, STRAY, STRAY, STRAY, STRAY, CONTINUED, CONTINUED, CONTINUED, CONTINUED,
-        CUT | LONG_2, CUT, CUT | LONG_3 | SURROGATE, CUT | F_LOW | F_HIGH};
-    static const uint8_t first_lower[] = {ANY | LONG_2 | LONG_3 | F_LOW, ANY | LONG_2, ANY, ANY, ANY | F_HIGH, PAST, PAST, PAST, PAST, PAST, PAST, PAST, PAST,
-        PAST | SURROGATE, PAST, PAST};
-    static const uint8_t second_upper[] = {CUT, CUT, CUT, CUT, CUT, CUT, CUT, CUT, TAIL | LONG_3 | F_LOW, TAIL | LONG_3 | F_HIGH,
-        TAIL | SURROGATE | F_HIGH, TAIL | SURROGATE | F_HIGH, CUT, CUT, CUT, CUT};
+    static const uint8_t first_upper[] = {STRAY,
+                                          STRAY,
+                                          STRAY,
+                                          STRAY,
+                                          STRAY,
+                                          STRAY,
+                                          STRAY,
+                                          STRAY,
+                                          CONTINUED,
+                                          CONTINUED,
+                                          CONTINUED,
+                                          CONTINUED,
+                                          CUT | LONG_2,
+                                          CUT,
+                                          CUT | LONG_3 | SURROGATE,
+                                          CUT | F_LOW | F_HIGH};
+    static const uint8_t first_lower[] = {ANY | LONG_2 | LONG_3 | F_LOW,
+                                          ANY | LONG_2,
+                                          ANY,
+                                          ANY,
+                                          ANY | F_HIGH,
+                                          PAST,
+                                          PAST,
+                                          PAST,
+                                          PAST,
+                                          PAST,
+                                          PAST,
+                                          PAST,
+                                          PAST,
+                                          PAST | SURROGATE,
+                                          PAST,
+                                          PAST};
+    static const uint8_t second_upper[] = {CUT,
+                                           CUT,
+                                           CUT,
+                                           CUT,
+                                           CUT,
+                                           CUT,
+                                           CUT,
+                                           CUT,
+                                           TAIL | LONG_3 | F_LOW,
+                                           TAIL | LONG_3 | F_HIGH,
+                                           TAIL | SURROGATE | F_HIGH,
+                                           TAIL | SURROGATE | F_HIGH,
+                                           CUT,
+                                           CUT,
+                                           CUT,
+                                           CUT};
     const AssayBytes first = assay_bytes_at(bytes - 1);
     const AssayBytes second = assay_bytes_at(bytes);
-    const AssayBytes is_needed = (AssayBytes)((assay_bytes_at(bytes - 2) >= 0xE0) | (assay_bytes_at(bytes - 3) >= 0xF0));
+    const AssayBytes is_needed =
+        (AssayBytes)((assay_bytes_at(bytes - 2) >= 0xE0) | (assay_bytes_at(bytes - 3) >= 0xF0));
 
     return (assay_look_up_nibbles(first_upper, first >> 4) & assay_look_up_nibbles(first_lower, first & 15) &
             assay_look_up_nibbles(second_upper, second >> 4)) ^

@@ -139,7 +139,7 @@ static AssayMask read_datetimes(const AssayText *texts, size_t n_rows, int64_t *
 
     for (size_t row = 0; row < n_rows; row += ASSAY_WORDS) {
         const AssayTextWords text = assay_load_texts(texts, row, n_rows);
-        const AssayWords around = assay_words_at(text.data + DATE);  /* THH:MM:S */
+        const AssayWords around = assay_words_at(text.data + DATE);   /* THH:MM:S */
         const AssayWords end = assay_words_at(text.data + WHOLE - 1); /* SZ */
         const AssayWords values = (around >> 8 | end << 56) ^ assay_load_word("00:00:00");
         const AssayWords pairs = values * 10 + (values >> 8);
@@ -149,7 +149,8 @@ static AssayMask read_datetimes(const AssayText *texts, size_t n_rows, int64_t *
         const AssayWords fits =
             assay_words_equal(find_non_digits(values) | (values & UINT64_C(0xFF0000FF0000)), 0) &
             (assay_words_equal(around & 0xFF, 'T') | assay_words_equal(around & 0xFF, ' ')) &
-            (assay_words_equal(text.length, WHOLE) | (assay_words_equal(text.length, WHOLE + 1) & assay_words_equal(end >> 8 & 0xFF, 'Z'))) &
+            (assay_words_equal(text.length, WHOLE) |
+             (assay_words_equal(text.length, WHOLE + 1) & assay_words_equal(end >> 8 & 0xFF, 'Z'))) &
             assay_words_below(hour, 24) & assay_words_below(minute, 60) & assay_words_below(second, 60);
         AssayWords days;
         memcpy(&days, microseconds + row, sizeof days);
@@ -212,5 +213,5 @@ static AssayMask find_longer(const AssayText *restrict texts, size_t n_rows, siz
     return is_longer;
 }
 
-const AssayCellKernels ASSAY_KERNELS_NAME(assay_cell_kernels) = {read_numbers, read_dates, read_datetimes, read_booleans,
-                                                                 find_plain_emails, find_longer};
+const AssayCellKernels ASSAY_KERNELS_NAME(assay_cell_kernels) = {read_numbers,  read_dates,        read_datetimes,
+                                                                 read_booleans, find_plain_emails, find_longer};

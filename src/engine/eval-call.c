@@ -203,7 +203,8 @@ static AssayVector *compare_wide(const Call *call) {
     int64_t *orders = ASSAY_ARENA_NEW0(call->eval->arena, int64_t, assay_lanes(call->n_rows));
     AssayVector *result = new_result(call);
 
-    if (MIN(assay_vector_find_long_number(a, &call->rows), assay_vector_find_long_number(b, &call->rows)) < ASSAY_BATCH_ROWS)
+    if (MIN(assay_vector_find_long_number(a, &call->rows), assay_vector_find_long_number(b, &call->rows)) <
+        ASSAY_BATCH_ROWS)
         return row_by_row(call);
     ASSAY_FOR_EACH_ROW (row, &call->rows) {
         const Short left = short_at(a, row);

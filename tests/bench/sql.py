@@ -32,6 +32,15 @@ WORKLOADS = {
     "gaps, by a window": [
         "SELECT record_id FROM (SELECT record_id, sampled_on - lag(sampled_on) OVER (PARTITION BY station_id "
         "ORDER BY sampled_on) AS gap FROM measurements) AS u WHERE gap > 3000"],
+    "groups over a join": [
+        "SELECT family, year FROM measurements JOIN limits USING (determinand) GROUP BY family, year "
+        "HAVING avg(value) > 460"],
+    "each record beside its group's mean": [
+        "SELECT record_id FROM measurements AS m WHERE value > "
+        "(SELECT 3 * avg(value) FROM measurements AS o WHERE o.station_id = m.station_id)"],
+    "a window over groups": [
+        "SELECT station_id FROM (SELECT station_id, rank() OVER (PARTITION BY year ORDER BY sum(value) DESC) AS place "
+        "FROM measurements GROUP BY station_id, year) AS u WHERE place = 1"],
 }
 
 

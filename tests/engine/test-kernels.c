@@ -111,8 +111,12 @@ static void compare_datetimes(const Column *column) {
 }
 
 static void test_datetimes(void) {
-    const char *const samples[] = {"", "2024-02-29T23:59:59", "1900-02-28 00:00:00Z", "0001-01-01T20:50:50",
-                                   "9999-12-31T12:34:56Z", "2023-04-30T10:00:00+01"};
+    const char *const samples[] = {"",
+                                   "2024-02-29T23:59:59",
+                                   "1900-02-28 00:00:00Z",
+                                   "0001-01-01T20:50:50",
+                                   "9999-12-31T12:34:56Z",
+                                   "2023-04-30T10:00:00+01"};
     on_every_path(samples, G_N_ELEMENTS(samples), "0123456901236-:TZ .\xB0", compare_datetimes);
 }
 

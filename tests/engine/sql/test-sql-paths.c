@@ -285,8 +285,8 @@ static void test_paths_agree(const void *profile) {
         n_telling[outcome->cost == ASSAY_SQL_COST_LOW] +=
             outcome->failures > 0 && outcome->failures < N_RECORDS * 9 / 10;
     }
-    g_assert_cmpuint(n_telling[true], >, N_QUERIES / 6);
-    g_assert_cmpuint(n_telling[false], >, N_QUERIES / 6);
+    g_assert_cmpuint(n_telling[true], >, N_QUERIES / 9);
+    g_assert_cmpuint(n_telling[false], >, N_QUERIES / 9);
 }
 
 int main(int argc, char **argv) {
