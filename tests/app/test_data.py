@@ -231,6 +231,16 @@ class Grid(DataTest):
         self.assertEqual((self.folder / "copy.csv").read_text(encoding="utf-8-sig"), "id,depth,seen\nB,1,\n")
         self.assertEqual((self.folder / "sites.csv").read_text(), "id,depth,seen\nA,1,\n")
 
+        self.focus()
+        self.type("C")
+        self.key("ctrl+s")
+        self.until(lambda: "C,1" in (self.folder / "copy.csv").read_text(), "the same copy to be saved")
+        self.gone("Save Edits", "push button")
+        self.write("copy.csv", "changed in a spreadsheet")
+        self.type("D")
+        self.key("ctrl+s")
+        self.dialog("Save Edits to a Copy")
+
     def test_the_last_of_many_rows(self):
         self.start_sites("id,depth,seen\n" + "".join(f"S{n},{n % 97},\n" for n in range(300_000)) + "Z,x,\n")
         self.verdict("Blocked · 1")

@@ -37,6 +37,7 @@ struct _AssayDataPage {
 
     /* Where the edits were last saved, and the table if that is a copy of just one. */
     char *copy_path;
+    char *copy_stamp;
     AssayId copy_table;
 };
 

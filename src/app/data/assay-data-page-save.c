@@ -49,6 +49,8 @@ static void on_written(void *page, void *input, G_GNUC_UNUSED void *result, cons
     assay_workspace_note_copy(assay_data_page_workspace(self), saving->copy, saving->path);
     assay_session_note_saved(self->session);
     assay_set_string(&self->copy_path, saving->path);
+    g_free(self->copy_stamp);
+    self->copy_stamp = assay_stamp_file(saving->path);
     self->copy_table = assay_copy_path_takes_several(saving->path) ? 0 : find_lone_table(saving->copy->tables);
     assay_data_page_update(self);
     assay_document_toast(self->document, _("Saved a copy with the edits as “%s”"), name);
@@ -69,12 +71,17 @@ static void save_to(void *page, const char *const *paths, void *data) {
     assay_job_start_modal(page, _("Saving the Edits"), &kind, g_rc_box_acquire(saving));
 }
 
+/* The user may have gone on with the last copy in a spreadsheet. */
+static bool may_replace_copy(const AssayDataPage *self, const AssayCopy *copy) {
+    return self->copy_path && assay_stamp_holds(self->copy_stamp, self->copy_path) &&
+           (!self->copy_table || self->copy_table == find_lone_table(copy->tables));
+}
+
 static void save(AssayDataPage *self, Saving *saving, bool asks_where) {
     saving->copy = assay_copy_new(assay_data_page_workspace(self));
     if (!saving->copy)
         return;
-    if (!asks_where && self->copy_path &&
-        (!self->copy_table || self->copy_table == find_lone_table(saving->copy->tables))) {
+    if (!asks_where && may_replace_copy(self, saving->copy)) {
         save_to(self, (const char *[]){self->copy_path}, saving);
         return;
     }

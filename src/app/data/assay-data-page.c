@@ -237,6 +237,7 @@ static void dispose(GObject *object) {
     gtk_widget_dispose_template(GTK_WIDGET(self), ASSAY_TYPE_DATA_PAGE);
     G_OBJECT_CLASS(assay_data_page_parent_class)->dispose(object);
     g_clear_object(&self->session);
+    g_clear_pointer(&self->copy_stamp, g_free);
     g_clear_pointer(&self->copy_path, g_free);
 }
 
