@@ -1,5 +1,6 @@
 #include "cli/data-options.h"
 #include "model/project-file.h"
+#include "read/format.h"
 #include "report/run-history.h"
 #include "report/save.h"
 
@@ -61,6 +62,18 @@ static bool parse_options(GStrv *arguments, Options *options, GError **error) {
     return assay_cli_parse_with_data(arguments, &usage, entries, &options->data, error);
 }
 
+/* Refuses a name whose extension promises a format other than those that the option writes. */
+static bool check_extension(const char *option, const char *path, AssayFormat one, AssayFormat other,
+                            const char *wanted, GError **error) {
+    if (!path || g_file_test(path, G_FILE_TEST_IS_DIR))
+        return true;
+
+    const AssayFormat promised = assay_format_of_name(path);
+    g_autofree char *name = g_filename_display_name(path);
+    return promised == ASSAY_FORMAT_UNKNOWN || promised == one || promised == other ||
+           assay_cli_refuse_value(option, name, wanted, error);
+}
+
 /* Before the run, which may be long. */
 static bool check_names(const Options *options, GError **error) {
     AssayReportKind kind = ASSAY_REPORT_HTML;
@@ -71,6 +84,11 @@ static bool check_names(const Options *options, GError **error) {
             return assay_cli_refuse_value("--report", name, _("a file that ends in .html, .xlsx, .xml, .csv or .json"),
                                           error);
     }
+    if (!check_extension("--findings", options->findings, ASSAY_FORMAT_CSV, ASSAY_FORMAT_JSON,
+                         _("a file that ends in .csv or .json"), error) ||
+        !check_extension("--output", options->output, ASSAY_FORMAT_ZIP, ASSAY_FORMAT_SQLITE,
+                         _("a folder, or a file that ends in .zip or .sqlite"), error))
+        return false;
     if (options->output && !*options->output)
         return assay_cli_refuse_value("--output", "", _("a path"), error);
     return !options->rejects || *options->rejects || assay_cli_refuse_value("--rejects", "", _("a path"), error);

@@ -207,8 +207,10 @@ static void hint_for_code(const AssayReading *reading, AssayText code, bool may_
 
 static void hint_for_codes(const AssayReading *reading, AssayText list, bool may_search, AssayArena *arena,
                            GString *hint) {
-    for (AssayText item; assay_text_next_item(&list, &item);) {
-        if (assay_reading_has_item(reading, item, arena))
+    g_auto(AssayArena) scratch = {0};
+
+    for (AssayText item; assay_text_next_item(&list, &item); assay_arena_reset(&scratch)) {
+        if (assay_reading_has_item(reading, item, &scratch))
             continue;
         if (memchr(item.data, ',', item.length))
             break;

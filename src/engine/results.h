@@ -67,7 +67,12 @@ static inline const AssayOutcome *assay_results_outcome(const AssayResults *resu
 }
 
 /* Refuses the path of any project or data file that went into the results. */
-bool assay_results_check_output_path(const AssayResults *results, const char *path, GError **error);
+bool assay_results_check_not_inputs(const AssayResults *results, const char *const *paths, size_t count,
+                                    GError **error);
+
+static inline bool assay_results_check_output_path(const AssayResults *results, const char *path, GError **error) {
+    return assay_results_check_not_inputs(results, &path, 1, error);
+}
 
 /* The names that the JSON summary uses. */
 const char *assay_verdict_name(AssayVerdict verdict);

@@ -65,12 +65,12 @@ void assay_notice_excel_limit(GPtrArray *notices, const char *name, uint64_t n_r
 bool assay_check_output_paths(const AssayResults *results, const GPtrArray *paths, GError **error) {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
+    if (!assay_results_check_not_inputs(results, (const char *const *)paths->pdata, paths->len, error))
+        return false;
     for (guint p = 0; p < paths->len; p++) {
         const char *path = paths->pdata[p];
         const bool is_stream = g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR);
         g_autofree char *name = g_filename_display_name(path);
-        if (!assay_results_check_output_path(results, path, error))
-            return false;
         if (!is_stream && !g_hash_table_add(seen, assay_path_identify(path)))
             return ASSAY_FAIL(error, ASSAY_ERROR_WRITE, _("Two outputs would both be written to %s."), name);
     }

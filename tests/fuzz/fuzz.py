@@ -55,6 +55,8 @@ SEEDS = {
     "ods": lambda: [member("office.ods", "content.xml")],
     "json": lambda: [b"\n".join([JSON] * 4), b"[" + b",".join([JSON] * 4) + b"]"],
     "geometry": lambda: [b"SRID=4326;GEOMETRYCOLLECTION(POINT Z(1 2 3),MULTIPOLYGON(((0 0,9 0,9 9,0 0)),EMPTY))",
+                         b"47500001DB0B00000107000000020000000104000000010000000101000000" + b"0" * 32 +
+                         b"01030000A0E61000000100000004000000" + b"0" * 192,
                          b'{"type":"Feature","geometry":{"type":"Polygon","coordinates":[[[0,0],[1,0],[1,1],[0,0]]]}}'],
     "file": file_seeds,
 }

@@ -71,6 +71,11 @@ class Limits(Workplace):
         self.write(t="a\n1\n2" + "," * 1_000_000 + "\n3\n")
         self.assertRegex(self.capped("validate", "p.assay", "t.csv", status=2), "row 3: .* 1000000 cells")
 
+    def test_a_million_codes_in_a_cell_are_within_the_caps(self):
+        self.project({"t": [{"name": "a", "type": "multi_codelist", "items": ["a"]}]})
+        self.write(t="a\n" + "a;" * 1_000_000 + "b\n")
+        self.assertIn("“b” is not in the list", self.capped("validate", "p.assay", "t.csv", status=1))
+
     def test_many_tables_are_within_the_caps(self):
         self.project({f"t{n}": [{"name": "a", "pk": True}] for n in range(2000)})
         self.capped("validate", "p.assay", "--empty", "t0", "--output", "out.zip", status=0)

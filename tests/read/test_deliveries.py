@@ -56,6 +56,10 @@ class Deliveries(ReadingTest):
         self.put("in/visits.parquet/part-0.parquet", "")
         self.assertIn("visits.parquet: This is a folder", self.cli("validate", "p.assay", "in", status=2))
 
+    def test_an_output_is_never_another_format_than_its_name_says(self):
+        for option, name in ("--output", "clean.xlsx"), ("--output", "clean.csv"), ("--findings", "found.xlsx"):
+            self.assertIn(f"not “{name}”", self.cli("validate", "p.assay", "--empty", "sites", option, name, status=2))
+
     def test_no_data_at_all_is_not_ready(self):
         self.assertIn("No table was given any data", self.cli("validate", "p.assay", "--output", "out", status=3))
         self.assertFalse((self.folder / "out").exists())
