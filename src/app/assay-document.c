@@ -16,7 +16,7 @@ struct _AssayDocument {
 G_DEFINE_FINAL_TYPE(AssayDocument, assay_document, G_TYPE_OBJECT)
 
 enum { PROP_MODIFIED = 1, PROP_EDITABLE, N_PROPERTIES };
-enum { OPENED, CHANGED, TABLE_SELECTED, DATA_CHANGED, SETTLE, TOAST, N_SIGNALS };
+enum { OPENED, CHANGED, TABLE_SELECTED, DATA_CHANGED, SETTLE, TYPED, SKETCH, TOAST, N_SIGNALS };
 enum { ERROR_TOAST_SECONDS = 8 };
 
 static GParamSpec *properties[N_PROPERTIES];
@@ -131,6 +131,18 @@ bool assay_document_apply(AssayDocument *self, AssayProject *draft, const char *
 
 void assay_document_settle(AssayDocument *self) {
     g_signal_emit(self, signals[SETTLE], 0);
+}
+
+void assay_document_note_typing(AssayDocument *self) {
+    g_signal_emit(self, signals[TYPED], 0);
+}
+
+AssayDocument *assay_document_sketch(AssayDocument *self) {
+    AssayDocument *sketch = assay_document_new();
+
+    assay_document_open(sketch, assay_document_get_project(self), !assay_document_is_modified(self));
+    g_signal_emit(self, signals[SKETCH], 0, sketch);
+    return sketch;
 }
 
 const char *assay_document_get_undo_title(AssayDocument *self) {
@@ -265,7 +277,7 @@ static void finalize(GObject *object) {
 }
 
 static void assay_document_class_init(AssayDocumentClass *klass) {
-    static const char *const names[] = {"opened", "changed", "table-selected", "data-changed", "settle", "toast"};
+    static const char *const names[] = {"opened", "changed", "table-selected", "data-changed", "settle", "typed", "sketch", "toast"};
     GObjectClass *object_class = G_OBJECT_CLASS(klass);
 
     object_class->get_property = get_property;
@@ -275,7 +287,7 @@ static void assay_document_class_init(AssayDocumentClass *klass) {
     g_object_class_install_properties(object_class, N_PROPERTIES, properties);
     for (int s = 0; s < N_SIGNALS; s++)
         signals[s] = g_signal_new(names[s], ASSAY_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
-                                  s == TOAST ? 1 : 0, ADW_TYPE_TOAST);
+                                  s >= SKETCH ? 1 : 0, s == SKETCH ? ASSAY_TYPE_DOCUMENT : ADW_TYPE_TOAST);
 }
 
 static void assay_document_init(AssayDocument *self) {

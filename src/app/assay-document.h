@@ -1,11 +1,13 @@
 /* The project that a window shows. A window keeps one document for life, so pages connect to it once.
  *
- * Signals, none with arguments but the last:
+ * Signals, none with arguments but the last two:
  *   opened          another project took the place of the old one, and ids mean nothing any more; "changed" follows
  *   changed         there is a new current version: an edit, undo, redo, opening, or saving under another name
  *   table-selected  the sidebar's table is another one
  *   data-changed    the loaded data are others
  *   settle          a command is about to run or the window to close: commit what is half typed
+ *   typed           what is half typed has changed
+ *   sketch          a document that nobody sees: commit to that what is half typed, and leave the controls alone
  *   toast           an AdwToast for the window to show
  * Properties, to bind to: "modified", and "editable", which is false for a project for reporters. */
 #pragma once
@@ -38,6 +40,10 @@ bool assay_document_commit(AssayDocument *self, AssayProject *draft, const char 
 bool assay_document_apply(AssayDocument *self, AssayProject *draft, const char *title);
 
 void assay_document_settle(AssayDocument *self);
+void assay_document_note_typing(AssayDocument *self);
+
+/* A new document that is as this one would be with all that is half typed, as far as that is valid. */
+AssayDocument *assay_document_sketch(AssayDocument *self);
 
 /* NULL if there is no such step. */
 const char *assay_document_get_undo_title(AssayDocument *self);

@@ -16,6 +16,7 @@ typedef struct {
 struct _AssayWindow {
     AdwApplicationWindow parent_instance;
     AdwWindowTitle *window_title;
+    GtkWidget *saving_sign;
     GtkWidget *switcher;
     GtkMenuButton *menu_button;
     GtkWidget *undo_button;
@@ -43,6 +44,7 @@ struct _AssayWindow {
     guint draft_timer;
 
     AssayJob *saving;
+    guint saving_timer;
     GQueue waiting_saves; /* one runs at a time, so that an older version never replaces a newer */
     bool closes_after_saving;
     bool may_close;
@@ -72,16 +74,20 @@ typedef enum {
 /* assay-window-exchange.c. Other tools' files. */
 void assay_window_import(AssayWindow *self, const char *const *paths, AssayImportAim aim);
 
-/* assay-window-disk.c. Watches the project's file, which had this stamp when it was read or written. */
+/* assay-window-watch.c. Watches the project's file, which had this stamp when it was read or written. */
 void assay_window_follow_file(AssayWindow *self, const char *stamp);
-void assay_window_clear_disk(AssayWindow *self);
+void assay_window_clear_watching(AssayWindow *self);
+
+/* assay-window-drafts.c */
+void assay_window_clear_drafts(AssayWindow *self);
 
 /* assay-window-save.c. A write that has begun still ends, unheard. */
 void assay_window_abandon_saving(AssayWindow *self);
 
-/* Each adds the commands of one of the window's files. */
+/* Each sets up one of the window's files. */
 void assay_window_attach_saving(AssayWindow *self);
-void assay_window_attach_disk(AssayWindow *self);
+void assay_window_attach_drafts(AssayWindow *self);
+void assay_window_attach_watching(AssayWindow *self);
 void assay_window_attach_exchange(AssayWindow *self);
 void assay_window_attach_help(AssayWindow *self);
 void assay_window_attach_opening(AssayWindow *self);

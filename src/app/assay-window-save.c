@@ -5,6 +5,8 @@
 #include "base/error.h"
 #include "model/project-file.h"
 
+enum { SIGN_DELAY_MS = 300 };
+
 typedef enum { THEN_STAY, THEN_CLOSE } Then;
 
 typedef struct {
@@ -50,7 +52,22 @@ static void request_save(AssayWindow *self, Saving wanted) {
         start_next_save(self);
 }
 
+static gboolean show_sign(void *window) {
+    AssayWindow *self = window;
+
+    self->saving_timer = 0;
+    gtk_widget_show(self->saving_sign);
+    return G_SOURCE_REMOVE;
+}
+
+static void hide_sign(AssayWindow *self) {
+    g_clear_handle_id(&self->saving_timer, g_source_remove);
+    gtk_widget_hide(self->saving_sign);
+}
+
 void assay_window_abandon_saving(AssayWindow *self) {
+    if (self->saving)
+        hide_sign(self);
     assay_job_abandon(&self->saving);
     g_queue_clear_full(&self->waiting_saves, free_saving);
     self->closes_after_saving = false;
@@ -135,6 +152,7 @@ static void on_written(void *window, void *input, G_GNUC_UNUSED void *result, co
     AssayWindow *self = window;
     const Saving *saving = input;
 
+    hide_sign(self);
     if (error || saving->met_other_changes) {
         assay_window_abandon_saving(self);
         if (error)
@@ -167,6 +185,7 @@ static void start_next_save(AssayWindow *self) {
     saving->version = assay_project_ref(assay_document_get_project(self->document));
     saving->stamp = g_strdup(self->stamp);
     assay_job_start(&self->saving, self, &kind, saving);
+    self->saving_timer = g_timeout_add(SIGN_DELAY_MS, show_sign, self);
     /* The data's edits were asked about already, so no more may be made. */
     if (saving->then == THEN_CLOSE)
         gtk_widget_set_sensitive(GTK_WIDGET(self), FALSE);

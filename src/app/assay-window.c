@@ -126,7 +126,8 @@ static void dispose(GObject *object) {
     AssayWindow *self = ASSAY_WINDOW(object);
 
     assay_window_abandon_saving(self);
-    assay_window_clear_disk(self);
+    assay_window_clear_watching(self);
+    assay_window_clear_drafts(self);
     assay_window_clear_commands(self);
     self->data_hooks = NULL;
     g_signal_handlers_disconnect_by_data(self->document, self);
@@ -150,6 +151,7 @@ static void assay_window_class_init(AssayWindowClass *klass) {
     g_type_ensure(ASSAY_TYPE_WELCOME);
     gtk_widget_class_set_template_from_resource(widget_class, "/org/assay/Assay/assay-window.ui");
     gtk_widget_class_bind_template_child(widget_class, AssayWindow, window_title);
+    gtk_widget_class_bind_template_child(widget_class, AssayWindow, saving_sign);
     gtk_widget_class_bind_template_child(widget_class, AssayWindow, switcher);
     gtk_widget_class_bind_template_child(widget_class, AssayWindow, menu_button);
     gtk_widget_class_bind_template_child(widget_class, AssayWindow, undo_button);
@@ -187,7 +189,8 @@ AssayWindow *assay_window_new(GtkApplication *application) {
     g_signal_connect(self, "unmap", G_CALLBACK(remember_size), NULL);
     assay_window_attach_opening(self);
     assay_window_attach_saving(self);
-    assay_window_attach_disk(self);
+    assay_window_attach_drafts(self);
+    assay_window_attach_watching(self);
     assay_window_attach_exchange(self);
     assay_window_attach_help(self);
     assay_window_add_commands(self, _("Pages"), commands, G_N_ELEMENTS(commands), self);

@@ -12,11 +12,12 @@ app_sources = files(
   'assay-welcome.c',
   'assay-widgets.c',
   'assay-window-commands.c',
-  'assay-window-disk.c',
+  'assay-window-drafts.c',
   'assay-window-exchange.c',
   'assay-window-help.c',
   'assay-window-open.c',
   'assay-window-save.c',
+  'assay-window-watch.c',
   'assay-window.c',
   'main.c',
 )

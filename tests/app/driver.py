@@ -142,8 +142,8 @@ class AppTest(unittest.TestCase):
                 value = condition()
                 if value or isinstance(value, pyatspi.Accessible):
                     return value
-            except (GLib.Error, LookupError):
-                pass  # a widget went away meanwhile
+            except (GLib.Error, LookupError, FileNotFoundError):
+                pass  # a widget or a file went away meanwhile
             time.sleep(0.05)
         self.screenshot("failed-" + self._testMethodName)
         self.fail(f"waited in vain for {what}")

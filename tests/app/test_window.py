@@ -7,6 +7,7 @@ import signal
 import subprocess
 
 from driver import CLI, EXAMPLE, PATIENCE, main
+from rule_steps import RuleTest
 from schema_steps import SchemaSteps
 
 
@@ -27,13 +28,24 @@ def stalled(path):
         yield
 
 
-class Window(SchemaSteps):
-    def edit(self, **options):
+class Window(SchemaSteps, RuleTest):
+    def open_and_change(self, **options):
         """Opens a project and adds a table, which is in the draft by the end."""
         self.path = self.write("p.assay", project("old"))
         self.start(self.path, **options)
         self.add_table("new")
-        self.until(lambda: any('"new"' in draft.read_text() for draft in self.drafts()), "a draft")
+        self.drafted('"new"')
+
+    def drafted(self, text):
+        self.until(lambda: any(text in draft.read_text() for draft in self.drafts()), f"a draft with {text}")
+
+    def crash_and_recover(self):
+        """Returns the project that comes back."""
+        self.app.kill()
+        self.app.wait()
+        self.start(self.path)
+        self.answer("Recover", "Recover")
+        return self.save(self.path)
 
     def drafts(self):
         return list(self.home.glob("assay/drafts/*/draft"))
@@ -71,7 +83,7 @@ class Window(SchemaSteps):
         self.find("tabels", within=self.dialog("Could Not Open"))
 
     def test_closing_asks(self):
-        self.edit()
+        self.open_and_change()
         self.type("a\n")
         self.point("Table Description", "text")
         self.type("half typed")
@@ -86,14 +98,14 @@ class Window(SchemaSteps):
         self.assertEqual(self.drafts(), [])
 
     def test_discarding_leaves_no_draft(self):
-        self.edit()
+        self.open_and_change()
         self.act("win.close")
         self.answer("Save Changes?", "Discard")
         self.assert_ends_well()
         self.assertEqual((tables_in(self.path), self.drafts()), (["old"], []))
 
     def test_a_kill_while_saving_loses_nothing(self):
-        self.edit()
+        self.open_and_change()
         # The write that passes this size ends the program on the spot.
         resource.prlimit(self.app.pid, resource.RLIMIT_CORE, (0, 0))
         resource.prlimit(self.app.pid, resource.RLIMIT_FSIZE, (40, 40))
@@ -109,8 +121,40 @@ class Window(SchemaSteps):
         self.assertEqual((tables_in(self.path), len(self.windows())), (["old", "new"], 1))
         self.until(lambda: not self.drafts(), "the draft to go")
 
+    def test_half_typed_text_outlives_a_crash(self):
+        self.path = self.write("p.assay", project("t"))
+        self.start(self.path)
+        self.point("Table Description", "text")
+        self.type("taken back")
+        self.drafted("taken back")
+        self.key("Escape")
+        self.until(lambda: not self.drafts(), "the draft to go")
+        self.type("half typed")
+        self.drafted("half typed")
+        self.assertEqual(self.crash_and_recover()["tables"][0]["description"], "half typed")
+
+    def test_unfinished_rules_outlive_a_crash(self):
+        self.path = self.write("p.assay", {**project("t"), "rules": [{"code": "R", "table": "t", "check": "a = 'x'"}]})
+        self.start(self.path)
+        self.show_page("rules")
+        self.create("row", way="SQL")
+        self.fill("Query", "SELECT discarded")
+        self.drafted("discarded")
+        self.key("Escape")
+        self.answer("Discard", "Discard")
+        self.leave()
+        self.until(lambda: not self.drafts(), "the draft to go")
+        self.click(self.in_list("Quick edit R"))
+        self.set_text(self.in_list("Message of R"), "half typed")
+        self.drafted("half typed")
+        self.create("row", way="SQL")
+        self.fill("Query", "SELECT record_id FROM t WHE")
+        self.drafted("FROM t WHE")
+        edited, created = self.crash_and_recover()["rules"]
+        self.assertEqual((edited["message"], created["sql"]), ("half typed", "SELECT record_id FROM t WHE"))
+
     def test_a_full_disk_loses_nothing(self):
-        self.edit(restore_signals=False)  # so that writes fail, as Python ignores SIGXFSZ
+        self.open_and_change(restore_signals=False)  # so that writes fail, as Python ignores SIGXFSZ
         resource.prlimit(self.app.pid, resource.RLIMIT_FSIZE, (40, resource.RLIM_INFINITY))
         self.add_table("more")
         self.act("win.close")
@@ -124,16 +168,19 @@ class Window(SchemaSteps):
         self.assertEqual(tables_in(self.folder / "copy.assay"), ["old", "new", "more"])
 
     def test_an_edit_during_a_slow_save_stays_unsaved(self):
-        self.edit()
+        self.open_and_change()
         with stalled(self.path):
             self.act("win.save")
+            self.find("Saving…", "label")
+            self.screenshot("saving")
             self.add_table("more")
             self.act("win.close")
         self.dialog("Save Changes?")
+        self.gone("Saving…", "label")
         self.assertEqual(tables_in(self.path), ["old", "new"])
 
     def test_closing_waits_for_slow_saves(self):
-        self.edit()
+        self.open_and_change()
         with stalled(self.path):
             self.act("win.save")
             self.add_table("more")
@@ -143,7 +190,7 @@ class Window(SchemaSteps):
         self.assertEqual((tables_in(self.path), self.drafts()), (["old", "new", "more"], []))
 
     def test_a_change_on_disk_is_asked_about(self):
-        self.edit()
+        self.open_and_change()
         self.write("p.assay", project("theirs"))
         self.dialog("Changed on Disk")
         self.screenshot("changed-on-disk")
@@ -156,11 +203,31 @@ class Window(SchemaSteps):
         self.find("latest", "list item")
         self.until(lambda: self.windows()[-1].name == "p" and not self.drafts(), "a clean window")
 
-    def test_editing_and_closing_during_a_run(self):
-        slow = {"table": "t", "sql": "SELECT x.record_id FROM t x, t y, t z WHERE x.a || y.a || z.a = 'never'"}
+    def start_endless_run(self):
+        slow = {"code": "SLOW", "table": "t",
+                "sql": "SELECT x.record_id FROM t x, t y, t z WHERE x.a || y.a || z.a = 'never'"}
         path = self.write("p.assay", {**project("t"), "rules": [slow]})
         self.start(path, self.write("t.csv", "a\n" + "".join(f"{i}\n" for i in range(3000))))
         self.act("win.validate")
+        return path
+
+    def test_closing_ends_a_run(self):
+        self.start_endless_run()
+        self.act("win.close")
+        self.assert_ends_well()
+
+    def test_a_rule_that_is_edited_during_a_run_gives_the_verdict(self):
+        self.start_endless_run()
+        self.show_page("rules")
+        self.edit("SLOW")
+        self.pick("Level", "Blocker")
+        self.fill("Query", "SELECT record_id FROM t WHERE a IN ('7', '8')")
+        self.finish("Save")
+        self.show_page("data")
+        self.find("Blocked · 2", "label")
+
+    def test_editing_and_closing_during_a_run(self):
+        path = self.start_endless_run()
         self.add_table("u", "b")
         self.act("win.undo")
         self.act("win.close")

@@ -34,6 +34,7 @@ static void on_edited(Cell *cell) {
         g_free(edit->texts[cell->column]);
         edit->texts[cell->column] = assay_text_view_dup_text(cell->widget);
     }
+    gtk_widget_activate_action(cell->widget, "rules.typed", "u", cell->rule);
 }
 
 static void activate(const Cell *cell, const char *action) {

@@ -29,8 +29,7 @@ void assay_rules_change_selected(AssayQcView *view, const AssayQcEdit *edit, con
         assay_document_apply(document_of(view), draft, title);
 }
 
-void assay_rules_save_edits(AssayQcView *view, AssayId rule) {
-    g_autoptr(AssayProject) draft = assay_document_draft(document_of(view));
+static bool apply_edits(AssayQcView *view, AssayId rule, AssayProject *draft) {
     GHashTableIter edits;
     bool has_changed = false;
 
@@ -39,8 +38,25 @@ void assay_rules_save_edits(AssayQcView *view, AssayId rule) {
         if (rule == 0 || rule == GPOINTER_TO_UINT(id))
             has_changed |= assay_qc_edit_apply(edit, draft, GPOINTER_TO_UINT(id));
     }
-    if (!has_changed || assay_document_apply(document_of(view), draft, _("Quick Edit")))
+    return has_changed;
+}
+
+void assay_rules_save_edits(AssayQcView *view, AssayId rule) {
+    g_autoptr(AssayProject) draft = assay_document_draft(document_of(view));
+
+    if (!apply_edits(view, rule, draft) || assay_document_apply(document_of(view), draft, _("Quick Edit")))
         assay_qc_view_end_edit(view, rule);
+}
+
+static void add_to_sketch(AssayQcView *view, AssayDocument *sketch) {
+    g_autoptr(AssayProject) draft = assay_document_draft(sketch);
+
+    if (apply_edits(view, 0, draft))
+        assay_document_commit(sketch, draft, _("Quick Edit"), NULL);
+}
+
+static void on_typed(AssayQcView *view, G_GNUC_UNUSED GVariant *target) {
+    assay_document_note_typing(document_of(view));
 }
 
 static bool is_in_edit(AssayQcView *view, AssayId rule) {
@@ -122,12 +138,18 @@ void assay_rule_actions_attach(AssayQcView *view, AssayDocument *document) {
     static const struct {
         const char *name;
         void (*activate)(AssayQcView *view, GVariant *target);
-    } actions[] = {{"quick-edit", on_quick_edit},   {"save-edit", on_save_edit},
-                   {"cancel-edit", on_cancel_edit}, {"edit", on_edit},
-                   {"duplicate", on_duplicate},     {"delete", on_delete}};
+    } actions[] = {{"quick-edit", on_quick_edit},
+                   {"save-edit", on_save_edit},
+                   {"cancel-edit", on_cancel_edit},
+                   {"edit", on_edit},
+                   {"duplicate", on_duplicate},
+                   {"delete", on_delete},
+                   {"typed", on_typed}};
     g_autoptr(GSimpleActionGroup) group = g_simple_action_group_new();
 
     g_object_set_data(G_OBJECT(view), "document", document);
+    g_signal_connect_object(document, "sketch", G_CALLBACK(add_to_sketch), view, G_CONNECT_SWAPPED);
+    g_signal_connect_object(view, "state-changed", G_CALLBACK(assay_document_note_typing), document, G_CONNECT_SWAPPED);
     for (size_t a = 0; a < G_N_ELEMENTS(actions); a++) {
         g_autoptr(GSimpleAction) action = g_simple_action_new(actions[a].name, G_VARIANT_TYPE_UINT32);
         g_signal_connect_swapped(action, "activate", G_CALLBACK(actions[a].activate), view);

@@ -52,6 +52,7 @@ static void show_form(AssayRuleDialog *self) {
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "builder.save", !gap);
     for (AssayWay way = 0; way < ASSAY_WAY_FIXED; way++)
         gtk_widget_set_visible(GTK_WIDGET(self->way_buttons[way]), assay_rule_form_offers(self->form, way));
+    assay_document_note_typing(self->document);
     assay_rule_info_follow(info_of(self));
     assay_preview_pane_follow(self->preview, self->form, self->data);
     if (self->examples)
@@ -183,7 +184,17 @@ static void on_save(GtkWidget *widget, G_GNUC_UNUSED const char *action, G_GNUC_
         gtk_window_destroy(GTK_WINDOW(self));
 }
 
+static void add_to_sketch(AssayRuleDialog *self, AssayDocument *sketch) {
+    g_autoptr(AssayProject) draft = assay_document_draft(sketch);
+
+    if (!self->has_changes || !gtk_widget_get_visible(GTK_WIDGET(self)))
+        return;
+    assay_items_put(draft->rules, &assay_rule_form_result(self->form)->item);
+    assay_document_commit(sketch, draft, _("Edit Rule"), NULL);
+}
+
 static void on_discard(void *self, G_GNUC_UNUSED unsigned answer, G_GNUC_UNUSED void *data) {
+    assay_document_note_typing(ASSAY_RULE_DIALOG(self)->document);
     gtk_window_destroy(self);
 }
 
@@ -269,6 +280,7 @@ void assay_rule_dialog_present_form(GtkWidget *parent, AssayDocument *document, 
     adw_bin_set_child(self->info, assay_rule_info_new(form));
     build(self);
     g_signal_connect_object(document, "opened", G_CALLBACK(gtk_window_destroy), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(document, "sketch", G_CALLBACK(add_to_sketch), self, G_CONNECT_SWAPPED);
     gtk_window_set_default_size(GTK_WINDOW(self), CLAMP(gtk_widget_get_width(window) - INSET, TALLEST, WIDEST),
                                 CLAMP(gtk_widget_get_height(window) - INSET, TALLEST / 2, TALLEST));
     assay_present_dialog(self, parent);

@@ -103,24 +103,25 @@ static void refresh(AssayForm *self) {
     }
 }
 
-static bool change_key(AssayForm *self, const char *key, const char *title, const char *text, GError **error) {
-    g_autoptr(AssayProject) draft = assay_document_draft(self->document);
-    g_autofree char *before = assay_item_get_key(assay_form_get_item(self), key);
+static bool change_key(AssayDocument *document, AssayId id, const char *key, const char *title, const char *text,
+                       GError **error) {
+    g_autoptr(AssayProject) draft = assay_document_draft(document);
+    g_autofree char *before = assay_item_get_key(assay_project_find_item(draft, id), key);
     /* Translators: an undo step; %s is a setting, such as "Description". */
     g_autofree char *step = g_strdup_printf(_("Change %s"), title);
 
-    if (!assay_draft_set_key(draft, self->id, key, text, error))
+    if (!assay_draft_set_key(draft, id, key, text, error))
         return false;
 
-    g_autofree char *after = assay_item_get_key(assay_project_find_item(draft, self->id), key);
-    return g_str_equal(before, after) || assay_document_commit(self->document, draft, step, error);
+    g_autofree char *after = assay_item_get_key(assay_project_find_item(draft, id), key);
+    return g_str_equal(before, after) || assay_document_commit(document, draft, step, error);
 }
 
 bool assay_form_set(AssayForm *self, GtkWidget *near, const char *key, const char *title, const char *text) {
     GtkWidget *overlay = gtk_widget_get_ancestor(near, ADW_TYPE_TOAST_OVERLAY);
     g_autoptr(GError) error = NULL;
 
-    if (!assay_form_get_item(self) || change_key(self, key, title, text, &error))
+    if (!assay_form_get_item(self) || change_key(self->document, self->id, key, title, text, &error))
         return true;
     *error->message = g_ascii_toupper(*error->message);
     if (overlay)
@@ -145,6 +146,16 @@ static void commit_text(AssayForm *self, GtkWidget *control, bool is_leaving) {
 static void settle(AssayForm *self) {
     for (guint c = 0; c < self->controls->len; c++)
         commit_text(self, self->controls->pdata[c], true);
+}
+
+static void add_to_sketch(AssayForm *self, AssayDocument *sketch) {
+    for (guint c = 0; self->shown && c < self->controls->len; c++) {
+        GtkWidget *control = self->controls->pdata[c];
+        g_autofree char *text = is_half_typed(control) ? dup_typed_text(control) : NULL;
+
+        if (text && assay_project_find_item(assay_document_get_project(sketch), self->id))
+            change_key(sketch, self->id, binding_of(control)->key, binding_of(control)->title, text, NULL);
+    }
 }
 
 static void on_enter(AssayForm *self, GtkWidget *control) {
@@ -205,6 +216,9 @@ static void follow_text(AssayForm *self, GtkWidget *control) {
 
     g_signal_connect_object(focus, "leave", G_CALLBACK(on_leave), self, G_CONNECT_SWAPPED);
     gtk_widget_add_controller(control, focus);
+    g_signal_connect_object(GTK_IS_TEXT_VIEW(control) ? (void *)gtk_text_view_get_buffer(GTK_TEXT_VIEW(control))
+                                                      : control,
+                            "changed", G_CALLBACK(assay_document_note_typing), self->document, G_CONNECT_SWAPPED);
     catch_keys(control, "Escape", take_back, NULL);
     assay_form_pass_undo(control);
     if (is_entry(control))
@@ -254,5 +268,6 @@ AssayForm *assay_form_new(AssayDocument *document) {
     self->document = g_object_ref(document);
     g_signal_connect_object(document, "changed", G_CALLBACK(refresh), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(document, "settle", G_CALLBACK(settle), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(document, "sketch", G_CALLBACK(add_to_sketch), self, G_CONNECT_SWAPPED);
     return self;
 }

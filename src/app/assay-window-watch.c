@@ -1,29 +1,13 @@
-/* Keeps the window's work safe from a crash, and from others who write its file. */
+/* Notices when another program writes the project's file. */
 #include "app/assay-dialogs.h"
 #include "app/assay-job.h"
 #include "app/assay-window-private.h"
 #include "base/error.h"
 
-enum { DRAFT_DELAY_MS = 400, DISK_DELAY_MS = 400 };
+enum { DISK_DELAY_MS = 400 };
 
 static const AssayProject *project_of(AssayWindow *self) {
     return assay_document_get_project(self->document);
-}
-
-static gboolean update_draft(void *window) {
-    AssayWindow *self = window;
-
-    self->draft_timer = 0;
-    if (assay_document_is_modified(self->document))
-        assay_draft_file_write(self->draft, project_of(self), self->stamp);
-    return G_SOURCE_REMOVE;
-}
-
-static void on_modified(AssayWindow *self) {
-    if (!assay_document_is_modified(self->document))
-        assay_draft_file_remove(self->draft);
-    else if (!self->draft_timer)
-        self->draft_timer = g_timeout_add(DRAFT_DELAY_MS, update_draft, self);
 }
 
 static bool has_dialog(AssayWindow *self) {
@@ -125,69 +109,12 @@ void assay_window_follow_file(AssayWindow *self, const char *stamp) {
     on_disk_event(self);
 }
 
-static void recover(AssayWindow *self, AssayLeftover *leftover) {
-    const bool shows_the_original = leftover->project->path && leftover->project->path == project_of(self)->path &&
-                                    !assay_document_is_modified(self->document);
-    AssayWindow *window = shows_the_original ? self : assay_window_find_free(self);
-
-    assay_draft_file_remove(window->draft);
-    assay_draft_file_free(window->draft);
-    window->draft = g_steal_pointer(&leftover->draft);
-    assay_window_show_project(window, leftover->project, false);
-    assay_window_follow_file(window, leftover->stamp);
-}
-
-static void on_drafts_answered(void *window, unsigned answer, void *data) {
-    const GPtrArray *leftovers = data;
-
-    for (guint i = 0; i < leftovers->len; i++) {
-        AssayLeftover *leftover = leftovers->pdata[i];
-        if (answer == 0)
-            assay_draft_file_remove(leftover->draft);
-        else
-            recover(window, leftover);
-    }
-}
-
-static void *find_leftovers(G_GNUC_UNUSED void *input, G_GNUC_UNUSED AssayProgress *progress,
-                            G_GNUC_UNUSED GError **error) {
-    return assay_drafts_find_leftovers();
-}
-
-static void on_leftovers_found(void *window, G_GNUC_UNUSED void *input, void *result,
-                               G_GNUC_UNUSED const GError *error) {
-    GPtrArray *leftovers = result;
-    g_auto(GStrv) names = g_new0(char *, leftovers->len + 1);
-
-    for (guint i = 0; i < leftovers->len; i++)
-        names[i] = assay_project_dup_title(((const AssayLeftover *)leftovers->pdata[i])->project);
-    if (leftovers->len > 0)
-        assay_ask(window,
-                  &(AssayQuestion){
-                      _("Recover Unsaved Changes?"), _("Assay ended before the changes to these projects were saved."),
-                      (const char *const *)names,
-                      .answers = {{_("_Discard"), ADW_RESPONSE_DESTRUCTIVE}, {_("_Recover"), ADW_RESPONSE_SUGGESTED}},
-                      .cancel_label = _("_Later")},
-                  on_drafts_answered, g_ptr_array_ref(leftovers), (GDestroyNotify)g_ptr_array_unref);
-}
-
-void assay_window_offer_drafts(AssayWindow *self) {
-    static const AssayJobKind kind = {find_leftovers, on_leftovers_found, NULL, (GDestroyNotify)g_ptr_array_unref};
-    assay_job_start(NULL, self, &kind, NULL);
-}
-
-void assay_window_attach_disk(AssayWindow *self) {
-    self->draft = assay_draft_file_new();
-    g_signal_connect_swapped(self->document, "notify::modified", G_CALLBACK(on_modified), self);
+void assay_window_attach_watching(AssayWindow *self) {
     /* Monitors hear nothing of what other computers do to a shared folder. */
     g_signal_connect(self, "notify::is-active", G_CALLBACK(on_disk_event), NULL);
 }
 
-void assay_window_clear_disk(AssayWindow *self) {
+void assay_window_clear_watching(AssayWindow *self) {
     g_signal_handlers_disconnect_by_func(self, on_disk_event, NULL);
     stop_following(self);
-    g_clear_handle_id(&self->draft_timer, g_source_remove);
-    if (self->draft && self->may_close)
-        assay_draft_file_remove(self->draft);
-    g_clear_pointer(&self->draft, assay_draft_file_free);
 }
