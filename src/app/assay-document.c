@@ -277,7 +277,8 @@ static void finalize(GObject *object) {
 }
 
 static void assay_document_class_init(AssayDocumentClass *klass) {
-    static const char *const names[] = {"opened", "changed", "table-selected", "data-changed", "settle", "typed", "sketch", "toast"};
+    static const char *const names[] = {"opened", "changed", "table-selected", "data-changed",
+                                        "settle", "typed",   "sketch",         "toast"};
     GObjectClass *object_class = G_OBJECT_CLASS(klass);
 
     object_class->get_property = get_property;
