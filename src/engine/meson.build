@@ -27,6 +27,7 @@ library_sources += files(
   'step-keys.c',
   'step.c',
   'table-run.c',
+  'table-scan.c',
   'value-set.c',
   'vector.c',
 )

@@ -2,6 +2,7 @@
  * circle of such, gets a second pass. */
 #include "base/error.h"
 #include "engine/run-private.h"
+#include "engine/table-scan.h"
 
 /* Each may take a gibibyte. */
 enum { MOST_CONCLUDED_AT_ONCE = 4 };
@@ -60,43 +61,25 @@ static GArray *schedule_passes(const AssayRun *run) {
 
 typedef struct {
     const Pass *pass;
-    const AssayProgress *progress;
-    AssayFrame **frames; /* by worker */
     atomic_uint_least64_t n_records;
 } Visit;
 
-static bool consume_batch(const AssayBatch *batch, unsigned worker, void *data) {
+static bool consume_frame(AssayFrame *frame, void *data) {
     Visit *visit = data;
-    const Pass *pass = visit->pass;
 
-    if (!visit->frames[worker])
-        visit->frames[worker] = assay_frame_new(pass->table, worker, visit->progress);
-    AssayFrame *frame = visit->frames[worker];
-    assay_frame_begin(frame, batch);
-    assay_steps_consume(pass->steps, frame);
-    atomic_fetch_add(&visit->n_records, batch->n_rows);
-    if (batch->n_flaws > 0)
-        atomic_store(&pass->table->has_flaws, true);
-    return !assay_progress_is_cancelled(visit->progress);
+    assay_steps_consume(visit->pass->steps, frame);
+    atomic_fetch_add(&visit->n_records, frame->n_rows);
+    if (frame->batch->n_flaws > 0)
+        atomic_store(&visit->pass->table->has_flaws, true);
+    return true;
 }
 
 static bool scan_table(const AssayRun *run, const Pass *pass, AssayProgress *progress, GError **error) {
-    AssayTableRun *table = pass->table;
-    g_autofree AssayFrame **frames = g_new0(AssayFrame *, run->n_workers);
-    g_autofree bool *columns = g_new0(bool, table->source->columns->len + 1);
-    Visit visit = {pass, progress, frames, 0};
+    Visit visit = {pass, 0};
+    const bool is_read = assay_visit_frames(pass->table, run->n_workers, consume_frame, &visit, progress, error);
 
-    for (guint r = 0; r < table->readings->len; r++) {
-        const AssayReading *reading = table->readings->pdata[r];
-        if (reading->column >= 0)
-            columns[reading->column] = true;
-    }
-    const bool is_read = assay_source_scan(
-        table->source, &(AssayScan){consume_batch, &visit, run->n_workers, table->last, columns, progress}, error);
-    for (unsigned w = 0; w < run->n_workers; w++)
-        g_clear_pointer(&frames[w], assay_frame_free);
     if (pass->is_first)
-        table->n_records = atomic_load(&visit.n_records);
+        pass->table->n_records = atomic_load(&visit.n_records);
     return is_read;
 }
 
@@ -163,14 +146,17 @@ bool assay_run_passes(AssayRun *run, AssayProgress *progress, GError **error) {
 /* These rules read no field, so one record without cells tries them. */
 void assay_run_parameter_steps(AssayRun *run) {
     const AssayRecord only = 1;
-    const Pass pass = {run->no_table, run->no_table->steps, true};
-    g_autoptr(AssayFrame) frame = NULL;
+    const AssayBatch batch = {.n_rows = 1, .records = &only, .rows = &only};
+    const GPtrArray *steps = run->no_table->steps;
 
-    if (pass.steps->len == 0)
+    if (steps->len == 0)
         return;
-    consume_batch(&(AssayBatch){.n_rows = 1, .records = &only, .rows = &only}, 0, &(Visit){&pass, NULL, &frame, 0});
-    for (guint s = 0; s < pass.steps->len; s++) {
-        AssayRuleRun *rule = ((AssayStep *)pass.steps->pdata[s])->rule;
+
+    g_autoptr(AssayFrame) frame = assay_frame_new(run->no_table, 0, NULL);
+    assay_frame_begin(frame, &batch);
+    assay_steps_consume(steps, frame);
+    for (guint s = 0; s < steps->len; s++) {
+        AssayRuleRun *rule = ((AssayStep *)steps->pdata[s])->rule;
         if (rule->found[0].count > 0)
             assay_rule_run_flag_whole(
                 rule, NULL,

@@ -94,16 +94,10 @@ void assay_input_unref(AssayInput *input) {
     g_atomic_rc_box_release_full(input, clear_input);
 }
 
-/* One encoding is named for all the files of a run, but such a file names its own. */
-static bool starts_with_utf8_mark(const AssayInput *input) {
-    char start[sizeof "\uFEFF"] = {0};
-    return assay_input_read(input, start, sizeof start - 1, 0, NULL) && g_str_equal(start, "\uFEFF");
-}
-
 AssayInput *assay_input_decode(AssayInput *input, const char *encoding, GError **error) {
     static pthread_mutex_t position_lock = PTHREAD_MUTEX_INITIALIZER; /* nothing else reads from the position */
 
-    if (!encoding || g_ascii_strcasecmp(encoding, "UTF-8") == 0 || starts_with_utf8_mark(input))
+    if (!encoding || g_ascii_strcasecmp(encoding, "UTF-8") == 0)
         return assay_input_ref(input);
     pthread_mutex_lock(&position_lock);
     lseek(input->fd, 0, SEEK_SET);

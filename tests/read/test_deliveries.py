@@ -70,12 +70,6 @@ class Deliveries(ReadingTest):
         self.put("t.json", "[]")
         self.assertIn("Upload the clean export", self.cli("validate", "p.assay", "t.json").splitlines()[0])
 
-    def test_a_byte_order_mark_overrules_the_encoding_of_the_other_files(self):
-        self.cli("validate", "p.assay", self.put("sites.csv", b"code\n\xe4\n"),
-                 self.put("visits.csv", "\ufeffday\nä\n"), "--encoding", "windows-1252", "--output", "out")
-        self.assertEqual([(self.folder / "out" / name).read_text() for name in ("sites.csv", "visits.csv")],
-                         ["code\nä\n", "day\nä\n"])
-
     def test_a_geopackage_gives_wkt(self):
         self.write_table({"name": "geom", "type": "point"})
         with contextlib.closing(sqlite3.connect(self.folder / "map.gpkg")) as database, database:

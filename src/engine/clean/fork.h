@@ -2,8 +2,8 @@
  * the data after a run does it in a run of its own. */
 #pragma once
 
-#include "engine/frame.h"
 #include "engine/run-private.h"
+#include "engine/table-scan.h"
 
 /* The same project, parameters and data, read in the same way, with no rule planned yet. Its outcomes
  * are the project's rules in order. It must be released before `earlier`. */
@@ -19,9 +19,6 @@ static inline void assay_run_unref(AssayRun *run) {
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AssayRun, assay_run_unref)
-
-/* Called by several workers at once. Returning false ends the scan. */
-typedef bool (*AssayFrameFunc)(AssayFrame *frame, void *data);
 
 /* Goes over as much of a table as the run did. Being cancelled is an error. */
 bool assay_table_run_scan(const AssayTableRun *table, unsigned n_workers, AssayFrameFunc func, void *data,
