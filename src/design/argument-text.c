@@ -121,7 +121,7 @@ static json_t *read_item(const AssayArgument *argument, const char *text, AssayT
 }
 
 json_t *assay_argument_from_text(const AssayArgument *argument, const char *text, AssayType type) {
-    if (assay_text_trim(assay_text(text)).length == 0)
+    if (assay_is_blank(text))
         return NULL;
     if (!assay_argument_has_lines(argument))
         return read_item(argument, text, type);
@@ -130,7 +130,7 @@ json_t *assay_argument_from_text(const AssayArgument *argument, const char *text
     json_t *list = is_quantiles ? json_pack("{s:[], s:[]}", "quantiles", "value_ranges") : json_array();
     g_auto(GStrv) lines = g_strsplit_set(text, splits_at_commas(argument, text) ? ",;\t" : "\r\n", -1);
     for (GStrv line = lines; *line; line++) {
-        if (assay_text_trim(assay_text(*line)).length == 0)
+        if (assay_is_blank(*line))
             continue;
         if (is_quantiles)
             add_quantile(list, *line, type);

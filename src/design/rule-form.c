@@ -7,10 +7,6 @@
 #include "design/vocabulary.h"
 #include "model/edit.h"
 
-static bool is_blank(const char *text) {
-    return assay_text_trim(assay_text(text)).length == 0;
-}
-
 static void find_table(AssayRuleForm *form) {
     g_clear_pointer(&form->scope, assay_scope_free);
     form->table = assay_rule_table(form->rule, form->project);
@@ -20,7 +16,7 @@ static void find_table(AssayRuleForm *form) {
 static AssayWay way_of(const AssayRule *rule) {
     switch (rule->kind) {
     case ASSAY_RULE_CHECK:
-        return is_blank(rule->when) ? ASSAY_WAY_COMPARISON : ASSAY_WAY_IF_THEN;
+        return assay_is_blank(rule->when) ? ASSAY_WAY_COMPARISON : ASSAY_WAY_IF_THEN;
     case ASSAY_RULE_COMPARE:
         return ASSAY_WAY_TABLES;
     case ASSAY_RULE_UNIQUE:
@@ -311,7 +307,7 @@ static char *find_missing_argument(const AssayRule *rule) {
 static const char *find_gap_in_condition(const AssayRuleForm *form, AssayConditionPart part, const char *text) {
     if (form->has_open_row[part])
         return _("Fill in the value of each row, or remove the row.");
-    if (!is_blank(text))
+    if (!assay_is_blank(text))
         return NULL;
     return part == ASSAY_PART_WHEN ? _("Say when the rule applies.")
                                    : _("Say what must be true of a good record, in the rows or as text.");
@@ -327,7 +323,7 @@ static char *find_gap_in_unique(const AssayRuleForm *form) {
 }
 
 bool assay_rule_form_has_query(const AssayRuleForm *form) {
-    return !is_blank(form->rule->sql) &&
+    return !assay_is_blank(form->rule->sql) &&
            !g_regex_match_simple("^SELECT record_id\\nFROM .*\\nWHERE \\z", form->rule->sql, 0, 0);
 }
 
@@ -349,7 +345,7 @@ char *assay_rule_form_find_gap(const AssayRuleForm *form) {
     if (!rule->table && form->reach != ASSAY_REACH_ROW)
         return g_strdup(_("Choose a table."));
     if (!rule->field && form->reach == ASSAY_REACH_FIELD && form->way != ASSAY_WAY_CATALOGUE &&
-        (form->way == ASSAY_WAY_SQL || !is_blank(rule->check)))
+        (form->way == ASSAY_WAY_SQL || !assay_is_blank(rule->check)))
         return g_strdup(_("Choose a field."));
     switch (form->way) {
     case ASSAY_WAY_TABLES:
@@ -385,7 +381,7 @@ void assay_rule_form_follow(AssayRuleForm *form) {
 void assay_set_typed_text(char **property, const char *typed) {
     G_GNUC_UNUSED g_autofree char *old = *property;
 
-    *property = is_blank(typed) ? NULL : assay_text_dup(assay_text_trim(assay_text(typed)));
+    *property = assay_is_blank(typed) ? NULL : assay_text_dup(assay_text_trim(assay_text(typed)));
 }
 
 static bool is_about_a_field(const AssayRuleForm *form) {

@@ -12,8 +12,8 @@ class Screenshots(RuleTest):
     def take(self, name):
         xdotool("mousemove", 1279, 799)
         time.sleep(1.5)
-        subprocess.run(["import", "-window", self.x_window(), "-strip", "+dither", "-colors", "255",
-                        f"PNG8:{IMAGES}/{name}.png"], check=True)
+        subprocess.run(["import", "-window", self.x_window(), "-strip", "+dither", "-treedepth", "8",
+                        "-colors", "255", f"PNG8:{IMAGES}/{name}.png"], check=True)
 
     def test_take(self):
         self.start(*sorted(EXAMPLE.iterdir()))
@@ -31,6 +31,8 @@ class Screenshots(RuleTest):
         self.point("Field Name", "text", within=self.find("e_coli", "table row"))
         self.take("schema")
         self.show_page("rules")
+        self.pick("Filter by Mode", "Manual")
+        self.take("rules")
         self.create("row", "samples")
         self.fill("Name", "High counts are explained")
         self.fill("Message", "A count of {%e_coli%} needs a remark")

@@ -57,8 +57,7 @@ static const char *source_of(AssayConditionEditor *self) {
 static void show_problem(AssayConditionEditor *self) {
     g_auto(AssayProblem) problem = {0};
     const char *source = source_of(self);
-    g_autoptr(AssayExpr) expr =
-        assay_text_trim(assay_text(source)).length > 0 ? assay_expr_parse(source, &problem) : NULL;
+    g_autoptr(AssayExpr) expr = assay_is_blank(source) ? NULL : assay_expr_parse(source, &problem);
     g_autofree char *advice = expr ? assay_advise_on_condition(self->form, expr) : NULL;
 
     if (expr)
@@ -240,7 +239,7 @@ static unsigned count_rows(const AssayClause *clause) {
 static void read_text(void *data) {
     AssayConditionEditor *self = data;
     const char *source = source_of(self);
-    const bool is_blank = assay_text_trim(assay_text(source)).length == 0;
+    const bool is_blank = assay_is_blank(source);
     G_GNUC_UNUSED g_autoptr(AssayClause) old = self->root;
     g_autoptr(AssayClause) parsed = is_blank ? NULL : assay_clause_parse(source, self->form->scope);
 

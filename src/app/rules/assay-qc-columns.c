@@ -10,6 +10,7 @@ enum {
     HEADING_PADDING = 20,
     CELL_PADDING = 12,
     BADGE_PADDING = 16,
+    MOST_MEASURED = 24,
 };
 
 /* As in style.css. */
@@ -149,23 +150,22 @@ static void arrange_soon(AssayQcColumns *self) {
         self->idle = g_idle_add_full(G_PRIORITY_HIGH_IDLE, arrange_now, self, NULL);
 }
 
+/* The widest text is among the longest, and measuring all would be slow. */
 static void make_room(AssayQcColumns *self, AssayQcColumn place, const GPtrArray *lines) {
     Column *column = &self->columns[place];
-    const char *longest = NULL;
+    const int padding = CELL_PADDING + (place == ASSAY_QC_LEVEL ? BADGE_PADDING : 0);
+    g_autoptr(GHashTable) measured = g_hash_table_new(g_str_hash, g_str_equal);
 
-    for (guint l = 0; l < lines->len; l++) {
+    for (guint l = 0; l < lines->len; l++)
+        column->longest = MAX(column->longest, strlen(((const AssayQcLine *)lines->pdata[l])->texts[place]));
+    for (guint l = 0; l < lines->len && column->needed < columns[place].most; l++) {
         const char *text = ((const AssayQcLine *)lines->pdata[l])->texts[place];
-        if (strlen(text) > column->longest) {
-            column->longest = strlen(text);
-            longest = text;
-        }
+        if (4 * strlen(text) < 3 * column->longest || g_hash_table_size(measured) == MOST_MEASURED ||
+            !g_hash_table_add(measured, (char *)text))
+            continue;
+        const int width = measure_text(self, text, cell_scale, PANGO_WEIGHT_NORMAL) + padding;
+        column->needed = CLAMP(width, column->needed, columns[place].most);
     }
-    if (!longest || columns[place].most == 0)
-        return;
-
-    const int width = measure_text(self, longest, cell_scale, PANGO_WEIGHT_NORMAL) + CELL_PADDING +
-                      (place == ASSAY_QC_LEVEL ? BADGE_PADDING : 0);
-    column->needed = MAX(column->needed, MIN(width, columns[place].most));
 }
 
 void assay_qc_columns_fit(AssayQcColumns *self, const GPtrArray *lines) {

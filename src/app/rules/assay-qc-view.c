@@ -10,6 +10,8 @@ struct _AssayQcView {
     AssayQcRows *rows;
     GtkSelectionModel *selection;
     GHashTable *edits;
+    guint revealed; /* its place */
+    guint frames_to_wait;
 };
 
 G_DEFINE_FINAL_TYPE(AssayQcView, assay_qc_view, ADW_TYPE_BIN)
@@ -80,18 +82,31 @@ void assay_qc_view_reset(AssayQcView *self, bool is_editable) {
     assay_qc_columns_reset(self->columns, is_editable);
 }
 
+/* A row that is new has no height until a frame has laid it out, and scrolling would stop short of it. */
+static gboolean scroll_to_revealed(GtkWidget *view, G_GNUC_UNUSED GdkFrameClock *clock, G_GNUC_UNUSED void *data) {
+    AssayQcView *self = ASSAY_QC_VIEW(view);
+
+    if (self->revealed < g_list_model_get_n_items(G_LIST_MODEL(self->rows)))
+        gtk_widget_activate_action(list_of(self), "list.scroll-to-item", "u", self->revealed);
+    return --self->frames_to_wait > 0;
+}
+
 bool assay_qc_view_reveal(AssayQcView *self, const GArray *rules) {
     g_autoptr(GtkBitset) places = find_places(self, rules);
 
     if (gtk_bitset_is_empty(places))
         return false;
-    assay_qc_rows_fill(self->rows, gtk_bitset_get_maximum(places), ASSAY_QC_TABLE);
+    self->revealed = gtk_bitset_get_maximum(places);
+    assay_qc_rows_fill(self->rows, self->revealed, ASSAY_QC_TABLE);
     select_places(self, places);
-    gtk_widget_activate_action(list_of(self), "list.scroll-to-item", "u", gtk_bitset_get_maximum(places));
+    if (self->frames_to_wait == 0)
+        gtk_widget_add_tick_callback(GTK_WIDGET(self), scroll_to_revealed, NULL, NULL);
+    self->frames_to_wait = 2;
     return true;
 }
 
 void assay_qc_view_scroll_to_top(AssayQcView *self) {
+    self->revealed = G_MAXUINT;
     gtk_adjustment_set_value(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->table)), 0);
 }
 

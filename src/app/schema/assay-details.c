@@ -66,13 +66,15 @@ static void fill(GtkListBox *list, AssayForm *form, const AssayShape *shape, con
 /* A profile may overrule a key, and a link has those of numbers and dates only for a parent of that type. */
 static bool is_of_use(AssayDetails *self, const AssayField *field, const char *key) {
     const AssayProfile *profile = assay_profile(assay_document_get_project(self->document)->profile);
-    g_autofree char *value = field->link ? assay_item_get_key(&field->item, key) : NULL;
+    g_autofree char *value = assay_item_get_key(&field->item, key);
     AssayFieldRef parent;
 
     if ((g_str_equal(key, "trim") && !profile->trim) ||
         (g_str_equal(key, "ignore_case") && profile->fixes_case_of_codes))
         return false;
-    if (value && !*value &&
+    if (g_str_equal(key, "decimals") && field->type == ASSAY_FIELD_INTEGER && !*value)
+        return false;
+    if (!*value &&
         assay_follow_inner_link(assay_project_locate_field(assay_document_get_project(self->document), field->item.id),
                                 &parent, NULL) &&
         !assay_field_type_has_key(assay_field_ref_get(parent)->type, key))

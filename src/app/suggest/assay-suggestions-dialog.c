@@ -8,6 +8,7 @@
 struct _AssaySuggestionsDialog {
     AdwWindow parent_instance;
     GtkButton *accept_button;
+    GtkWidget *lead;
     AssayChecklist *list;
 
     AssaySuggestions *suggestions;
@@ -77,6 +78,7 @@ static void fill(AssaySuggestionsDialog *self) {
     const GPtrArray *items = self->suggestions->items;
     const GPtrArray *notices = self->suggestions->notices;
 
+    gtk_widget_set_visible(self->lead, items->len > 0);
     assay_checklist_begin(self->list);
     for (guint s = 0; s < items->len; s++) {
         const AssaySuggestion *suggestion = items->pdata[s];
@@ -112,6 +114,7 @@ static void assay_suggestions_dialog_class_init(AssaySuggestionsDialogClass *kla
     g_type_ensure(ASSAY_TYPE_CHECKLIST);
     gtk_widget_class_set_template_from_resource(widget_class, "/org/assay/Assay/suggest/assay-suggestions-dialog.ui");
     gtk_widget_class_bind_template_child(widget_class, AssaySuggestionsDialog, accept_button);
+    gtk_widget_class_bind_template_child(widget_class, AssaySuggestionsDialog, lead);
     gtk_widget_class_bind_template_child(widget_class, AssaySuggestionsDialog, list);
     gtk_widget_class_bind_template_callback(widget_class, on_toggled);
     gtk_widget_class_bind_template_callback(widget_class, on_changed);
