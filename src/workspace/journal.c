@@ -105,10 +105,10 @@ static bool write_layer(const AssayTable *table, const AssayLayer *layer, const 
         const AssayEdit *edit = &g_array_index(layer->edits, AssayEdit, e);
         if (edit->kind == ASSAY_EDIT_SET && !assay_items_find(table->fields, edit->key, &field))
             continue;
-
         const Entry entry = {edit->record, field, edit->kind, edit->length};
         g_string_append_len(bytes, (const char *)&entry, sizeof entry);
-        g_string_append_len(bytes, edit->text, edit->length);
+        if (edit->text)
+            g_string_append_len(bytes, edit->text, edit->length);
     }
     return g_file_set_contents_full(path, bytes->str, (gssize)bytes->len, G_FILE_SET_CONTENTS_CONSISTENT, 0600, error);
 }

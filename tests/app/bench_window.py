@@ -5,6 +5,7 @@
 The main thread answers the accessibility bus, so the slowest answer is the longest stall.
 """
 import os
+import statistics
 import subprocess
 import time
 from pathlib import Path
@@ -34,6 +35,7 @@ class Bench(AppTest):
         while time.monotonic() - began < took + then:
             self.ask(node)
         print(f"{title}: {took * 1000:.0f} ms, longest stall {self.stall * 1000:.0f} ms", flush=True)
+        return took
 
     def trigger(self, name):
         actions = self.windows()[0].queryAction()
@@ -44,11 +46,6 @@ class Bench(AppTest):
         return sum(map(int, Path(f"/proc/{self.app.pid}/stat").read_text().split()[13:15]))
 
     def test_speed(self):
-        for _ in range(5):
-            began = time.monotonic()
-            subprocess.run([CLI, "validate", PROJECT, *FILES, "--format", "json"], stdout=subprocess.DEVNULL)
-            print(f"command line: {(time.monotonic() - began) * 1000:.0f} ms")
-
         # The large file takes the place of its own header, so that opening it needs no file chooser.
         with FILES[-1].open() as large:
             stand_in = self.write(FILES[-1].name, large.readline())
@@ -83,8 +80,13 @@ class Bench(AppTest):
                      has_verdict(name) and name != was, 1)
         self.measure("undoing it", press("ctrl+z"), verdict, lambda name, was=self.ask(verdict):
                      has_verdict(name) and name != was)
-        for _ in range(5):
-            self.measure("validate", validate, verdict, has_verdict)
+        # By turns, and both while the window is asked for its name, since that takes processor time too.
+        ratios = []
+        for _ in range(9):
+            command = subprocess.Popen([CLI, "validate", PROJECT, *FILES], stdout=subprocess.DEVNULL)
+            took = self.measure("command line", lambda: None, verdict, lambda name: command.poll() is not None)
+            ratios.append(self.measure("validate", validate, verdict, has_verdict) / took)
+        print(f"window against command line, median: {statistics.median(ratios):.2f}")
         validate()
         time.sleep(0.1)
         self.measure("cancel", cancel, verdict, has_verdict, 0.2)

@@ -27,7 +27,7 @@ class Layers(unittest.TestCase):
     def test_the_parts_of_a_folder_form_no_circle(self):
         parts = graphlib.TopologicalSorter()
         for _, own, other in includes():
-            if len(own) > 1 and len(other) > 1 and own != other and own[0] != "app":
+            if len(own) > 1 and len(other) > 1 and own != other:
                 parts.add(own, other)
         parts.prepare()
 

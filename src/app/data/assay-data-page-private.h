@@ -31,6 +31,7 @@ struct _AssayDataPage {
     AssayWindow *window;
     AssayDocument *document;
     AssaySession *session;
+    AssayTakeFilesFunc take_files;
     AssayId typed_table; /* whose empty grid the user has asked for */
     bool is_asking_for_parameters;
     guint ticker;

@@ -1,6 +1,5 @@
 #include "app/assay-dialogs.h"
 #include "app/data/assay-data-page-private.h"
-#include "app/integrations/assay-integrations.h"
 #include "base/error.h"
 #include "engine/clean/inputs.h"
 #include "engine/clean/levels.h"
@@ -30,6 +29,10 @@ GMenu *assay_data_get_import_menu(AssayWindow *window) {
 
 GMenu *assay_data_get_export_menu(AssayWindow *window) {
     return page_of(window)->export_menu;
+}
+
+void assay_data_set_file_taker(AssayWindow *window, AssayTakeFilesFunc take_files) {
+    page_of(window)->take_files = take_files;
 }
 
 AssayResults *assay_data_require_results(AssayWindow *window) {
@@ -131,7 +134,7 @@ static void save_edits_as(void *self) {
 
 static void receive_files(void *page, const char *const *paths) {
     AssayWindow *window = ASSAY_DATA_PAGE(page)->window;
-    g_auto(GStrv) others = assay_integrations_take_files(window, paths);
+    g_auto(GStrv) others = ASSAY_DATA_PAGE(page)->take_files(window, paths);
 
     if (*others)
         assay_data_receive(window, (const char *const *)others, 0);

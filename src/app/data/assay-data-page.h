@@ -16,6 +16,10 @@ AssaySession *assay_data_get_session(AssayWindow *window);
 GMenu *assay_data_get_import_menu(AssayWindow *window);
 GMenu *assay_data_get_export_menu(AssayWindow *window);
 
+/* Sees opened and dropped files first, and returns those that are left for the page. */
+typedef GStrv (*AssayTakeFilesFunc)(AssayWindow *window, const char *const *paths);
+void assay_data_set_file_taker(AssayWindow *window, AssayTakeFilesFunc take_files);
+
 /* Loads files and folders into a table or, with 0, into those that their names and headers tell. */
 void assay_data_receive(AssayWindow *window, const char *const *paths, AssayId table);
 

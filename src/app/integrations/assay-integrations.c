@@ -122,7 +122,8 @@ static void offer_imports(AssayWindow *window, const char *path, GPtrArray *impo
               on_offer_answered, offer, free_offer);
 }
 
-GStrv assay_integrations_take_files(AssayWindow *window, const char *const *paths) {
+/* Files that an import is for go through it. Returns the others. */
+static GStrv take_files(AssayWindow *window, const char *const *paths) {
     g_autoptr(GStrvBuilder) others = g_strv_builder_new();
 
     for (; *paths; paths++) {
@@ -160,6 +161,7 @@ void assay_integrations_attach(AssayWindow *window) {
 
     state->scratches = g_ptr_array_new_with_free_func((GDestroyNotify)assay_scratch_free);
     add_sections(window, state);
+    assay_data_set_file_taker(window, take_files);
     g_object_set_data_full(G_OBJECT(window), STATE_KEY, state, free_state);
     g_signal_connect_object(action, "activate", G_CALLBACK(run), window, G_CONNECT_SWAPPED);
     g_action_map_add_action(G_ACTION_MAP(window), G_ACTION(action));

@@ -7,9 +7,5 @@
 /* Gives the window its commands, and the Data page's menus their items. */
 void assay_integrations_attach(AssayWindow *window);
 
-/* Returns the files that no import is for. The user is asked about each of the others, which then comes
- * to the Data page on its own. */
-GStrv assay_integrations_take_files(AssayWindow *window, const char *const *paths);
-
 /* Loads what an import has made, and takes over the folder that it is in. */
 void assay_integrations_deliver(AssayWindow *window, const char *path, AssayScratch *scratch);
