@@ -322,6 +322,8 @@ class Builder(Rules):
         self.point(self.control("Help", "label"))
         self.screenshot("builder-sql-help")
         self.press("Values far above the average")
+        self.says("Passes on ")
+        self.fill("Query", "SELECT a.record_id FROM samples a, samples b WHERE a.e_coli < b.e_coli - 9000")
         self.says("Slower")
         self.fill("Query", "SELECT record_id, beach_id, e_coli, remarks\nFROM samples\nWHERE e_coli > 100")
         self.says("Fails ")
