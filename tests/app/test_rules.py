@@ -323,7 +323,7 @@ class Builder(Rules):
         self.screenshot("builder-sql-help")
         self.press("Values far above the average")
         self.says("Passes on ")
-        self.fill("Query", "SELECT a.record_id FROM samples a, samples b WHERE a.e_coli < b.e_coli - 9000")
+        self.fill("Query", "SELECT beach_id FROM samples UNION SELECT beach_id FROM closures")
         self.says("Slower")
         self.fill("Query", "SELECT record_id, beach_id, e_coli, remarks\nFROM samples\nWHERE e_coli > 100")
         self.says("Fails ")
