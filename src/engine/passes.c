@@ -1,7 +1,8 @@
 /* Goes over each table once with all of its steps. Only a table that looks into itself, or is in a
- * circle of such, gets a second pass. */
+ * circle of such, gets a second pass. So do the tables of a SQL rule that has to be planned anew. */
 #include "base/error.h"
 #include "engine/run-private.h"
+#include "engine/sql/query-run.h"
 #include "engine/table-scan.h"
 
 /* Each may take a gibibyte. */
@@ -18,17 +19,28 @@ typedef struct {
     GArray *second_passes;
     GHashTable *visited;
     GHashTable *scheduled;
+    GHashTable *placed; /* the steps that have a pass */
+    bool is_repeat;     /* every table has had its first pass */
 } Schedule;
+
+static void add_pass(GArray *passes, Pass pass) {
+    if (pass.is_first || pass.steps->len > 0)
+        g_array_append_val(passes, pass);
+    else
+        g_ptr_array_unref(pass.steps);
+}
 
 static void schedule_table(Schedule *schedule, AssayTableRun *table) {
     if (!g_hash_table_add(schedule->visited, table))
         return;
 
-    const Pass first = {table, g_ptr_array_new(), true};
+    const Pass first = {table, g_ptr_array_new(), !schedule->is_repeat};
     const Pass second = {table, g_ptr_array_new(), false};
     for (guint s = 0; s < table->steps->len; s++) {
         AssayStep *step = table->steps->pdata[s];
         bool is_ready = true;
+        if (!g_hash_table_add(schedule->placed, step))
+            continue;
         for (guint t = 0; step->awaits && t < step->awaits->len; t++) {
             schedule_table(schedule, step->awaits->pdata[t]);
             is_ready &= g_hash_table_contains(schedule->scheduled, step->awaits->pdata[t]);
@@ -36,27 +48,24 @@ static void schedule_table(Schedule *schedule, AssayTableRun *table) {
         g_ptr_array_add(is_ready ? first.steps : second.steps, step);
     }
     g_hash_table_add(schedule->scheduled, table);
-    g_array_append_val(schedule->first_passes, first);
-    if (second.steps->len > 0)
-        g_array_append_val(schedule->second_passes, second);
-    else
-        g_ptr_array_unref(second.steps);
+    add_pass(schedule->first_passes, first);
+    add_pass(schedule->second_passes, second);
 }
 
 static void clear_pass(void *pass) {
     g_ptr_array_unref(((Pass *)pass)->steps);
 }
 
-static GArray *schedule_passes(const AssayRun *run) {
+/* Appends passes for the steps that have none yet. */
+static void schedule_passes(const AssayRun *run, GArray *passes, GHashTable *placed) {
     g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) scheduled = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) second_passes = g_array_new(FALSE, FALSE, sizeof(Pass));
-    Schedule schedule = {g_array_new(FALSE, FALSE, sizeof(Pass)), second_passes, visited, scheduled};
+    Schedule schedule = {passes, second_passes, visited, scheduled, placed, passes->len > 0};
 
     for (guint t = 0; t < run->tables->len; t++)
         schedule_table(&schedule, run->tables->pdata[t]);
-    g_array_set_clear_func(schedule.first_passes, clear_pass);
-    return g_array_append_vals(schedule.first_passes, second_passes->data, second_passes->len);
+    g_array_append_vals(passes, second_passes->data, second_passes->len);
 }
 
 typedef struct {
@@ -127,17 +136,30 @@ static void conclude_steps(const AssayRun *run, const GArray *passes, const Assa
     assay_steps_release(all);
 }
 
-bool assay_run_passes(AssayRun *run, AssayProgress *progress, GError **error) {
-    g_autoptr(GArray) passes = schedule_passes(run);
+static bool run_new_steps(AssayRun *run, GArray *passes, GHashTable *placed, AssayProgress *progress, GError **error) {
+    const guint n_done = passes->len;
 
-    for (guint p = 0; p < passes->len; p++) {
+    schedule_passes(run, passes, placed);
+    for (guint p = n_done; p < passes->len; p++) {
         const AssaySource *source = g_array_index(passes, Pass, p).table->source;
         assay_progress_expect(progress, source ? source->work : 0);
     }
-    for (guint p = 0; p < passes->len && !assay_progress_is_cancelled(progress); p++) {
+    for (guint p = n_done; p < passes->len && !assay_progress_is_cancelled(progress); p++) {
         if (!run_pass(run, &g_array_index(passes, Pass, p), progress, error))
             return false;
     }
+    return true;
+}
+
+bool assay_run_passes(AssayRun *run, AssayProgress *progress, GError **error) {
+    g_autoptr(GArray) passes = g_array_new(FALSE, FALSE, sizeof(Pass));
+    g_autoptr(GHashTable) placed = g_hash_table_new(NULL, NULL);
+
+    g_array_set_clear_func(passes, clear_pass);
+    do {
+        if (!run_new_steps(run, passes, placed, progress, error))
+            return false;
+    } while (!assay_progress_is_cancelled(progress) && assay_replan_queries(run));
     conclude_steps(run, passes, progress);
     run->results.is_cancelled = assay_progress_is_cancelled(progress);
     return true;

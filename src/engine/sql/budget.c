@@ -37,6 +37,11 @@ bool assay_budget_take_bytes(AssayBudget *budget, int64_t size) {
     return fits;
 }
 
+void assay_budget_give_back_all(AssayBudget *budget) {
+    atomic_store(&budget->bytes, 0);
+    atomic_store(&budget->is_short_of_memory, false);
+}
+
 char *assay_budget_explain(const AssayBudget *budget) {
     g_autofree char *size = g_format_size_full((guint64)budget->most_bytes, G_FORMAT_SIZE_IEC_UNITS);
 

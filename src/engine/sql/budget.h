@@ -6,7 +6,7 @@
 
 #define ASSAY_SQL_SECONDS 20
 
-/* A zeroed one has spent nothing. Once it has run out, it stays so. */
+/* A zeroed one has spent nothing. Once it has run out, it stays so until all is given back. */
 typedef struct {
     int64_t most_time; /* in microseconds */
     int64_t most_bytes;
@@ -27,6 +27,9 @@ bool assay_budget_has_room(AssayBudget *budget, int64_t size);
 
 /* A negative size gives memory back. False, with nothing taken, if there is too little. */
 bool assay_budget_take_bytes(AssayBudget *budget, int64_t size);
+
+/* For a new start. The time stays spent. */
+void assay_budget_give_back_all(AssayBudget *budget);
 
 static inline bool assay_budget_has_run_out(const AssayBudget *budget) {
     return atomic_load(&budget->is_out_of_time) || atomic_load(&budget->is_short_of_memory);

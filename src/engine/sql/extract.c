@@ -79,6 +79,10 @@ static bool are_the_same(const GPtrArray *a, const GPtrArray *b) {
     return a->len == b->len && (a->len == 0 || memcmp(a->pdata, b->pdata, a->len * sizeof *a->pdata) == 0);
 }
 
+static bool has_begun(const AssayExtract *extract) {
+    return extract->faults != NULL;
+}
+
 static AssayExtract *add_extract(const AssayStepClass *klass, AssayTableRun *table, unsigned n_workers) {
     AssayExtract *extract = (AssayExtract *)assay_step_new(klass, sizeof(AssayExtract), table, NULL);
 
@@ -97,7 +101,7 @@ AssayExtract *assay_extract_of(AssayTableRun *table, GPtrArray *filters, GPtrArr
 
     for (guint s = 0; !twin_key && s < table->steps->len; s++) {
         AssayExtract *known = table->steps->pdata[s];
-        if (known->step.klass == &klass && !known->twins && are_the_same(known->filters, filters))
+        if (known->step.klass == &klass && !known->twins && !has_begun(known) && are_the_same(known->filters, filters))
             return known;
     }
 
@@ -117,6 +121,10 @@ AssayExtract *assay_extract_fed_by(AssayTableRun *table, const AssayStep *feeder
 
     assay_step_follow(&extract->step, feeder);
     return extract;
+}
+
+void assay_extract_drop_rows(const AssayExtract *extract) {
+    assay_rows_drop_all(extract->rows);
 }
 
 const AssayStep *assay_extract_step(const AssayExtract *extract) {

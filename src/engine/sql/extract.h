@@ -18,6 +18,9 @@ AssayExtract *assay_extract_fed_by(AssayTableRun *table, const AssayStep *feeder
 /* Gives about how much memory the rows take. */
 size_t assay_extract_keep(const AssayExtract *extract, AssayEval *eval, const AssayMask *rows);
 
+/* For the feeder, when it finishes. */
+void assay_extract_drop_rows(const AssayExtract *extract);
+
 const AssayStep *assay_extract_step(const AssayExtract *extract);
 
 /* The column that holds a node's values. */

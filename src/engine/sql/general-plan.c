@@ -124,8 +124,6 @@ AssayGeneralQuery *assay_general_query_plan(AssayQueryRun *query) {
                                    g_ptr_array_new(),
                                    g_array_new(FALSE, FALSE, sizeof(AssayExtractTable)),
                                    g_ptr_array_new()};
-    if (!run->sql.is_general)
-        assay_statement_find_views(query->binding.statement);
     assay_statement_push_down(query->binding.statement);
     assay_printer_init(&writer.printer, &dialect, general->program);
     assay_print_query(&writer.printer, query->binding.statement->root);

@@ -3,7 +3,8 @@
 
 #include "engine/sql/query-run.h"
 
-/* general-plan.c. Sets the query's problem if SQLite cannot run it. */
+/* general-plan.c. SQLite gets the views that are marked in the statement as tables. Sets the query's problem if it
+ * cannot run the rest. */
 AssayGeneralQuery *assay_general_query_plan(AssayQueryRun *query);
 void assay_general_query_free(AssayGeneralQuery *general);
 

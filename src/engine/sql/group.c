@@ -15,6 +15,11 @@ static AssayFault feed(const AssayGroup *group, const AssayGroupCall *call, cons
     return change(aggregate, values);
 }
 
+/* One group may be all of a table. */
+static bool may_go_on(const AssayGroup *group, AssayFault fault) {
+    return fault == ASSAY_FAULT_NONE && !assay_progress_is_cancelled(group->progress);
+}
+
 static AssayFault keep_result(const AssayGroup *group, AssayAggregate *aggregate, AssayDatum *result) {
     AssayValue value;
     const AssayFault fault = assay_aggregate_result(aggregate, &value);
@@ -30,11 +35,11 @@ AssayFault assay_group_aggregate(const AssayGroup *group, const AssayGroupCall *
     AssayFault fault = ASSAY_FAULT_NONE;
 
     assay_aggregate_reset(aggregate);
-    for (size_t r = 0; r < group->n_rows && fault == ASSAY_FAULT_NONE; r++) {
+    for (size_t r = 0; r < group->n_rows && may_go_on(group, fault); r++) {
         if (!is_repeat || !is_repeat[r])
             fault = feed(group, call, group->rows[r], values, aggregate, assay_aggregate_add);
     }
-    return fault == ASSAY_FAULT_NONE ? keep_result(group, aggregate, result) : fault;
+    return may_go_on(group, fault) ? keep_result(group, aggregate, result) : fault;
 }
 
 /* A row in the window's order. Its first sort key is at hand, since rows lie far apart. */
@@ -119,14 +124,14 @@ static AssayFault slide(const Window *window, AssayAggregate *aggregate, AssayDa
     Frame held = {0};
 
     assay_aggregate_reset(aggregate);
-    for (size_t place = 0; place < group->n_rows && fault == ASSAY_FAULT_NONE; place++) {
+    for (size_t place = 0; place < group->n_rows && may_go_on(group, fault); place++) {
         const Frame frame = frame_of(window, place);
         const bool has_moved = place == 0 || frame.start != held.start || frame.end != held.end;
-        while (fault == ASSAY_FAULT_NONE && held.end < frame.end)
+        while (may_go_on(group, fault) && held.end < frame.end)
             fault = feed(group, window->call, row_at(window, held.end++), values, aggregate, assay_aggregate_add);
-        while (fault == ASSAY_FAULT_NONE && held.start < frame.start)
+        while (may_go_on(group, fault) && held.start < frame.start)
             fault = feed(group, window->call, row_at(window, held.start++), values, aggregate, assay_aggregate_remove);
-        if (fault == ASSAY_FAULT_NONE && has_moved)
+        if (may_go_on(group, fault) && has_moved)
             fault = keep_result(group, aggregate, &result);
         results[window->entries[place].row] = result;
     }

@@ -5,6 +5,9 @@
 
 enum { ROUNDS_BETWEEN_LOOKS = 16 };
 
+/* A round takes about as long as handing on ten rows, however few of the batch's records are still open. */
+enum { MOST_ROWS_IN_THIN_ROUND = 3, EFFORT_OF_THIN_ROUND = 10 };
+
 typedef struct {
     AssayEval eval;
     const AssayLookups *lookups;
@@ -13,6 +16,7 @@ typedef struct {
     AssayMask flagged;
     unsigned n_rounds;
     int64_t clock;
+    int64_t effort; /* since the last look */
 } Search;
 
 /* Gets the rows whose match in hand meets the conditions, and leaves those that need no further match. */
@@ -47,9 +51,20 @@ static void find_first(Search *search, const AssayProbe *probe, AssayVector *con
     }
 }
 
-static bool may_go_on(Search *search) {
+/* False once there is none left. */
+static bool charge_effort(Search *search) {
+    atomic_int_least64_t *left = search->lookups->effort_left;
+    const int64_t effort = search->effort;
+
+    search->effort = 0;
+    return !left || atomic_fetch_sub(left, effort) >= effort;
+}
+
+static bool may_go_on(Search *search, const AssayMask *open) {
+    if (assay_mask_count(open) <= MOST_ROWS_IN_THIN_ROUND)
+        search->effort += EFFORT_OF_THIN_ROUND;
     return ++search->n_rounds % ROUNDS_BETWEEN_LOOKS != 0 ||
-           (assay_budget_take_time(&search->lookups->query->budget, &search->clock) &&
+           (charge_effort(search) && assay_budget_take_time(&search->lookups->query->budget, &search->clock) &&
             !assay_progress_is_cancelled(search->eval.frame->progress));
 }
 
@@ -68,7 +83,7 @@ static bool try_matches(Search *search, const AssayProbe *probe, AssayMask open,
     while (goes_on && assay_mask_any(&open)) {
         AssayMask rows = open;
         assay_arena_reset(&arena);
-        goes_on = may_go_on(search) && assay_eval_filters(&search->eval, probe->conditions, &rows);
+        goes_on = may_go_on(search, &open) && assay_eval_filters(&search->eval, probe->conditions, &rows);
         *matched = assay_mask_or(matched, &rows);
         goes_on = goes_on && (!func || func(search, probe, &rows));
         rows = assay_mask_without(&open, &rows);
@@ -231,6 +246,8 @@ static bool go_on_after(Search *search, const AssayProbe *probe, AssayMask *rows
         next++;
     if (!assay_eval_filters(&search->eval, probe ? probe->filters : lookups->filters, rows))
         return false;
+    if (probe)
+        search->effort += (int64_t)assay_mask_count(rows);
 
     const bool goes_on =
         !assay_mask_any(rows) ||
@@ -246,6 +263,7 @@ AssayFault assay_lookups_run(const AssayLookups *lookups, AssayFrame *frame, Ass
     AssayMask rows = frame->all;
     const bool is_done = assay_budget_has_run_out(&lookups->query->budget) || go_on_after(&search, NULL, &rows);
 
+    charge_effort(&search);
     *flagged = search.flagged;
     *fault_row = search.eval.fault_row;
     return is_done ? ASSAY_FAULT_NONE : search.eval.fault;

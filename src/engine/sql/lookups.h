@@ -37,8 +37,9 @@ struct AssayLookups {
     GPtrArray *joins;
     GPtrArray *probes; /* the joins and the others, by id */
     GArray *slots;
-    GPtrArray *kept;            /* the nodes of the answer's columns */
-    const AssayExtract *joined; /* gets every match, in the place of the answer; may be NULL */
+    GPtrArray *kept;                   /* the nodes of the answer's columns */
+    const AssayExtract *joined;        /* gets every match, in the place of the answer; may be NULL */
+    atomic_int_least64_t *effort_left; /* in rows that joins hand on; NULL for no limit */
 };
 
 /* lookups-plan.c. `parts` are those of the shape, and `step` gets to wait for the views. From then on, the lowering
@@ -50,7 +51,7 @@ void assay_planner_free(AssayPlanner *planner);
 /* For a rule that has the shape as a whole. */
 AssayLookups *assay_lookups_plan_rule(AssayQueryRun *query, const GArray *parts);
 
-/* lookups-run.c. The rows that are flagged mean nothing after a fault, or once the budget has run out. */
+/* lookups-run.c. The rows that are flagged mean nothing after a fault, or once budget or effort has run out. */
 void assay_lookups_prepare(const AssayLookups *lookups);
 AssayFault assay_lookups_run(const AssayLookups *lookups, AssayFrame *frame, AssayMask *flagged, size_t *fault_row);
 

@@ -15,6 +15,18 @@ static char *why_no_column(const AssayTableRun *table, size_t place) {
     return reason;
 }
 
+/* A WITH that is named twice reads its table twice, though that is among the used tables once. */
+static bool names_view_twice(const AssayRun *run, const AssayStatement *statement, const AssayTableRun *table) {
+    for (guint f = 0; f < statement->froms->len; f++) {
+        const AssayFrom *from = statement->froms->pdata[f];
+        if (!from->cte || from->cte->n_references < 2 || !from->owner->is_used)
+            continue;
+        if (run->tables->pdata[assay_view_first_table(from)->table] == table)
+            return true;
+    }
+    return false;
+}
+
 /* NULL if nothing stands in its way. Only a rule of the usual shape makes sense on a sample of its own table. */
 static char *why_not_run(const AssayRun *run, const AssayRuleRun *rule, const AssayStatement *statement,
                          bool has_shape) {
@@ -26,7 +38,8 @@ static char *why_not_run(const AssayRun *run, const AssayRuleRun *rule, const As
         const AssayTableRun *table = run->tables->pdata[from->table];
         for (size_t c = 0; !reason && c < from->columns->len; c++)
             reason = why_no_column(table, c > 0 && assay_from_column(from, c)->is_used ? c - 1 : SIZE_MAX);
-        if (!reason && table->last && (!has_shape || table != rule->table || ++n_sampled > 1))
+        if (!reason && table->last &&
+            (!has_shape || table != rule->table || ++n_sampled > 1 || names_view_twice(run, statement, table)))
             reason = assay_table_run_explain_sample(table);
     }
     return reason;
@@ -65,7 +78,6 @@ static void refuse(AssayRuleRun *rule, const AssayProblem *problem) {
 }
 
 static void add_steps(AssayQueryRun *query, const GArray *shape) {
-    note_tables(query);
     name_columns(query);
     if (shape)
         query->lookups = assay_lookups_plan_rule(query, shape);
@@ -75,14 +87,19 @@ static void add_steps(AssayQueryRun *query, const GArray *shape) {
         refuse(query->step.rule, &query->problem);
 }
 
+static bool bind_rule(const AssayRun *run, const AssayRuleRun *rule, AssayQueryBinding *binding,
+                      AssayProblem *problem) {
+    return assay_query_bind(rule->outcome.rule, run->results.project, run->catalog, run->sql.n_rows > 0, binding,
+                            problem);
+}
+
 void assay_plan_query(AssayRun *run, AssayRuleRun *rule) {
     g_auto(AssayQueryBinding) binding = {0};
     g_auto(AssayProblem) problem = {0};
 
     if (!run->catalog)
         run->catalog = assay_catalog_new(run->results.project, run->references);
-    if (!assay_query_bind(rule->outcome.rule, run->results.project, run->catalog, run->sql.n_rows > 0, &binding,
-                          &problem)) {
+    if (!bind_rule(run, rule, &binding, &problem)) {
         refuse(rule, &problem);
         return;
     }
@@ -92,8 +109,41 @@ void assay_plan_query(AssayRun *run, AssayRuleRun *rule) {
 
     g_autoptr(GArray) shape = run->sql.is_general ? NULL : assay_query_shape(&binding);
     char *reason = why_not_run(run, rule, binding.statement, shape != NULL);
-    if (reason)
+    if (reason) {
         assay_rule_run_stop(rule, ASSAY_STATUS_NOT_RUN, reason);
-    else
-        add_steps(assay_query_run_new(run, rule, &binding), shape);
+        return;
+    }
+
+    AssayQueryRun *query = assay_query_run_new(run, rule, &binding);
+    note_tables(query);
+    if (!shape && !run->sql.is_general)
+        assay_statement_find_views(query->binding.statement);
+    add_steps(query, shape);
+}
+
+/* Finding the views has rewritten the statement, so it is bound anew. */
+static void leave_to_sqlite(AssayQueryRun *query) {
+    g_clear_pointer(&query->general, assay_general_query_free);
+    assay_query_binding_clear(&query->binding);
+    g_array_set_size(query->inputs, 0);
+    atomic_store(&query->view_fault, ASSAY_NO_FAULT);
+    assay_budget_give_back_all(&query->budget);
+
+    const bool is_bound = bind_rule(query->run, query->step.rule, &query->binding, &query->problem);
+    g_assert(is_bound);
+    add_steps(query, NULL);
+}
+
+bool assay_replan_queries(AssayRun *run) {
+    bool has_new_steps = false;
+
+    for (guint r = 0; r < run->results.outcomes->len; r++) {
+        const AssayRuleRun *rule = assay_run_rule(run, r);
+        AssayQueryRun *query = rule->outcome.rule->kind == ASSAY_RULE_SQL ? (AssayQueryRun *)rule->step : NULL;
+        if (query && atomic_exchange(&query->has_given_up_join, false)) {
+            leave_to_sqlite(query);
+            has_new_steps = true;
+        }
+    }
+    return has_new_steps;
 }

@@ -4,14 +4,19 @@
 #include "engine/sql/general.h"
 #include "engine/sql/lookups.h"
 
-void assay_query_run_set_budget(AssayQueryRun *query) {
+uint64_t assay_query_run_count_rows(const AssayQueryRun *query) {
     uint64_t n_rows = 0;
 
     for (guint t = 0; t < query->tables->len; t++) {
         const AssayTableRun *table = query->tables->pdata[t];
         n_rows += table->n_records || !table->source ? table->n_records : table->source->estimated_records;
     }
-    assay_budget_allow(&query->budget, query->run->sql.seconds ? query->run->sql.seconds : ASSAY_SQL_SECONDS, n_rows);
+    return n_rows;
+}
+
+void assay_query_run_set_budget(AssayQueryRun *query) {
+    assay_budget_allow(&query->budget, query->run->sql.seconds ? query->run->sql.seconds : ASSAY_SQL_SECONDS,
+                       assay_query_run_count_rows(query));
 }
 
 static bool looks_up(const AssayQueryRun *query) {

@@ -8,11 +8,7 @@ AssayLowering assay_lowering_for(AssayQueryRun *query, const AssayFrom *view, As
     if (base->query)
         return assay_lowering_for_summary(query, base->query, use);
 
-    const AssayFrom *first = base;
-    while (first->left || first->query)
-        first = first->left ? first->left : first->query->from;
-
-    AssayTableRun *table = query->run->tables->pdata[first->table];
+    AssayTableRun *table = query->run->tables->pdata[assay_view_first_table(base)->table];
     return (AssayLowering){query, table, g_hash_table_new(NULL, NULL), .origin = table,
                            .base = use == ASSAY_ROWS_KEPT ? base : NULL};
 }

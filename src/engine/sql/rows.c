@@ -118,6 +118,14 @@ size_t assay_rows_add_batch(AssayRows *rows, unsigned worker, const AssayRecord 
     return size;
 }
 
+void assay_rows_drop_all(AssayRows *rows) {
+    for (unsigned w = 0; w < rows->n_workers; w++) {
+        assay_arena_clear(&rows->lists[w].arena);
+        g_ptr_array_unref(rows->lists[w].rows);
+        rows->lists[w].rows = g_ptr_array_new();
+    }
+}
+
 void assay_rows_gather(AssayRows *rows) {
     g_autoptr(GPtrArray) all = g_steal_pointer(&rows->lists[0].rows);
 

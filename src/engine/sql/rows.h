@@ -90,6 +90,9 @@ void assay_rows_add(AssayRows *rows, AssayRecord record, const AssayValue *value
 size_t assay_rows_add_batch(AssayRows *rows, unsigned worker, const AssayRecord *records, AssayVector *const *vectors,
                             const AssayMask *chosen);
 
+/* Before they are gathered. */
+void assay_rows_drop_all(AssayRows *rows);
+
 /* Ends the adding, and orders the rows by record. Those of one record keep their order. */
 void assay_rows_gather(AssayRows *rows);
 

@@ -79,6 +79,13 @@ static void compute_call(const Task *task, size_t place) {
     }
 }
 
+/* A join gives a record several rows, which may go to different workers. So a result is numbered by its row of the
+ * extract, which keeps the results in one order. */
+static AssayRecord number_result(const Task *task, size_t result) {
+    return task->job->groups
+        .rows[task->job->summary->plan.keeps_rows ? task->starts[0] + result : task->starts[result]];
+}
+
 /* `rows` has one for each result. */
 static void hand_on(const Task *task, const AssayDatum *const *rows, size_t first, size_t count) {
     const AssaySummary *summary = task->job->summary;
@@ -89,7 +96,7 @@ static void hand_on(const Task *task, const AssayDatum *const *rows, size_t firs
     const AssayBatch batch = {count, records};
 
     for (size_t r = 0; r < count; r++)
-        records[r] = (AssayRecord)rows[first + r]->units;
+        records[r] = number_result(task, first + r);
     assay_frame_begin(frame, &batch);
     for (guint s = 0; s < summary->slots->len; s++) {
         const Slot *slot = slot_at(summary, s);

@@ -13,6 +13,12 @@ const AssayFrom *assay_view_base(const AssayFrom *view, AssayRowUse use, GPtrArr
     return base;
 }
 
+const AssayFrom *assay_view_first_table(const AssayFrom *view) {
+    while (view->left || view->query)
+        view = view->left ? view->left : view->query->from;
+    return view;
+}
+
 typedef struct {
     const AssayFrom *source;
     bool is_found;

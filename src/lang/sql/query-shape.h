@@ -28,6 +28,9 @@ static inline bool assay_query_is_summary(const AssayQuery *view, AssayRowUse us
 /* The table, join or summary under a view. `filters` gets the conditions on the way there, innermost first. */
 const AssayFrom *assay_view_base(const AssayFrom *view, AssayRowUse use, GPtrArray *filters);
 
+/* The table whose records the rows of a view come from. */
+const AssayFrom *assay_view_first_table(const AssayFrom *view);
+
 /* A filter, or a join with a view. */
 typedef struct {
     AssayFrom *joined;    /* NULL for a filter */

@@ -127,17 +127,64 @@ static void test_what_cannot_be_computed_is_not_run(void) {
     }
 }
 
-static void test_a_join_that_multiplies_rows_is_limited(void) {
+/* The first of each `period` rows has the key “a”, and the others have keys of their own. */
+static char *make_table(const char *header, const char *rest, unsigned n_rows, unsigned period) {
+    GString *csv = g_string_new(header);
+
+    for (unsigned r = 0; r < n_rows; r++) {
+        g_string_append_printf(csv, r % period == 0 ? "\na" : "\nk%u", r);
+        g_string_append_printf(csv, ",%u%s", r, rest);
+    }
+    return g_string_free(csv, FALSE);
+}
+
+static void test_joins_that_multiply_rows_are_answered(void) {
+    static const struct {
+        const char *sql;
+        unsigned period;
+        const char *findings;
+    } cases[] = {
+        {"SELECT count(*) FROM t JOIN r USING (k) HAVING count(*) = 4000000", 1, "Q@-"},
+        {"SELECT count(*) FROM t JOIN r USING (k) JOIN r AS q USING (label) HAVING count(*) = 200000", 20, "Q@-"},
+        {"SELECT a.n FROM t AS a JOIN t AS b USING (k) JOIN t AS c USING (k) LIMIT 2", 1, "Q@- Q@-"},
+        {"SELECT count(*) FROM t JOIN r USING (k) JOIN r AS q USING (k) WHERE q.label = '7' HAVING count(*) = 4000000",
+         1, "Q@-"},
+        {"SELECT min(a.record_id) AS record_id FROM t AS a JOIN t AS b USING (k) WHERE a.n > 5 "
+         "UNION SELECT max(record_id) FROM t GROUP BY k HAVING count(*) > 1",
+         1, "Q@7 Q@2000"},
+    };
+    g_autofree char *r = make_table("k,label", "", 2000, 1);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(AssayProject) project = project_with(cases[i].sql, "");
+        g_autofree char *t = make_table("k,n,x", ",1", 2000, cases[i].period);
+        g_autoptr(AssayResults) results = test_validate(project, FILES("t.csv", t, "r.csv", r), &(AssayRunOptions){0});
+        g_assert_cmpstr(test_outcome(results, "Q")->reason, ==, NULL);
+        assert_findings(results, cases[i].findings);
+    }
+}
+
+static void test_a_join_too_wide_to_keep_is_answered(void) {
     g_autoptr(AssayProject) project =
-        project_with("SELECT max(label) FROM t JOIN r USING (k) HAVING max(label) = ''", "");
+        project_with("SELECT count(label) FROM t JOIN r USING (k) HAVING count(label) = 1100", "");
     g_autofree char *label = g_strnfill(1 << 20, 'x');
     g_autofree char *r = g_strconcat("k,label\n", "a,", label, "\n", NULL);
-    g_autoptr(GString) t = g_string_new("k,n,x\n");
+    g_autofree char *t = make_table("k,n,x", ",1", 1100, 1);
+    g_autoptr(AssayResults) results = test_validate(project, FILES("t.csv", t, "r.csv", r), &(AssayRunOptions){0});
 
-    for (int n = 0; n < 1100; n++)
-        g_string_append(t, "a,1,1\n");
-    g_autoptr(AssayResults) results = test_validate(project, FILES("t.csv", t->str, "r.csv", r), &(AssayRunOptions){0});
-    assert_not_run(results, "of memory");
+    assert_findings(results, "Q@-");
+}
+
+static void test_groups_of_a_join_come_in_one_order(void) {
+    g_autoptr(AssayProject) project = project_with(
+        "SELECT 1 FROM (SELECT n, lag(n) OVER () AS before FROM (SELECT b.n FROM r JOIN t AS b USING (k) GROUP BY b.n) "
+        "AS g) AS w WHERE n <> before + 1",
+        "");
+    g_autofree char *t = make_table("k,n,x", ",1", 90000, 1);
+    g_autoptr(AssayResults) results =
+        test_validate(project, FILES("t.csv", t, "r.csv", R_CSV), &(AssayRunOptions){.n_workers = 4});
+
+    g_assert_cmpint(test_outcome(results, "Q")->status, ==, ASSAY_STATUS_PASSED);
 }
 
 static void test_memory_is_limited(void) {
@@ -153,7 +200,11 @@ static void test_absent_and_sampled_tables(void) {
     g_autoptr(AssayResults) whole =
         run("SELECT k FROM t GROUP BY k HAVING count(*) > 1", "", (AssayRunOptions){.sample = 2});
     g_autoptr(AssayResults) filter = run("SELECT record_id FROM t WHERE k = 'a'", "", (AssayRunOptions){.sample = 2});
+    g_autoptr(AssayResults) twice =
+        run("WITH v AS (SELECT * FROM t) SELECT record_id FROM v WHERE x > (SELECT avg(x) FROM v)", "",
+            (AssayRunOptions){.sample = 2});
 
+    assert_not_run(twice, "only a sample");
     assert_not_run(absent, "“r” was not supplied");
     assert_not_run(whole, "only a sample");
     assert_findings(filter, "Q@1");
@@ -318,7 +369,9 @@ int main(int argc, char **argv) {
     g_test_add_func("/sql/refused", test_what_is_refused_is_named);
     g_test_add_func("/sql/not-run", test_what_cannot_be_computed_is_not_run);
     g_test_add_func("/sql/memory", test_memory_is_limited);
-    g_test_add_func("/sql/join-memory", test_a_join_that_multiplies_rows_is_limited);
+    g_test_add_func("/sql/many-to-many", test_joins_that_multiply_rows_are_answered);
+    g_test_add_func("/sql/wide-join", test_a_join_too_wide_to_keep_is_answered);
+    g_test_add_func("/sql/order-of-groups", test_groups_of_a_join_come_in_one_order);
     g_test_add_func("/sql/absent", test_absent_and_sampled_tables);
     g_test_add_func("/sql/empty-and-absent", test_an_empty_table_excuses_an_absent_one_only_if_nothing_can_be_found);
     g_test_add_func("/sql/cancel", test_cancel_stops_a_runaway);
