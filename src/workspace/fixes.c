@@ -7,8 +7,9 @@
 #include "engine/clean/record-map.h"
 #include "engine/hints.h"
 #include "read/input.h"
+#include "workspace/twins.h"
 
-enum { DATE_LENGTH = 10, GROUP_SIZE = 3, LONGEST_UNIT = 10 };
+enum { DATE_LENGTH = 10, GROUP_SIZE = 3, LONGEST_UNIT = 10, MOST_ROWS_COMPARED = 20000 };
 
 static char mark_of(const AssayReading *reading) {
     return (char)(reading->conventions->decimal_mark ? reading->conventions->decimal_mark : '.');
@@ -280,6 +281,16 @@ static void offer_for_row(const AssayFixSite *site, GArray *fixes) {
         offer(fixes, (AssayFix){ASSAY_FIX_ROW}, "", g_strdup(""));
 }
 
+/* A hint has to come at once, so only the rule's first rows are searched. */
+static void offer_for_twin(const AssayFixSite *site, AssayProgress *progress, GArray *fixes) {
+    const AssayRecordSet *flagged = assay_results_records(site->results, site->place);
+    g_autofree AssayRecord *records = g_new(AssayRecord, MOST_ROWS_COMPARED);
+    const size_t count = assay_record_set_list(flagged, 1, site->data->last, 0, MOST_ROWS_COMPARED, records);
+
+    if (!assay_table_data_forbids_rows(site->data) && assay_has_twin(site->data, site->record, records, count, progress))
+        offer(fixes, (AssayFix){ASSAY_FIX_TWIN}, "", g_strdup(""));
+}
+
 void assay_propose_fixes(const AssayFixSite *site, AssayLinks *links, AssayProgress *progress, GArray *fixes) {
     const AssayOutcome *outcome = assay_results_outcome(site->results, site->place);
     const AssayReading *reading = assay_results_reading(site->results, site->place);
@@ -289,6 +300,8 @@ void assay_propose_fixes(const AssayFixSite *site, AssayLinks *links, AssayProgr
 
     if (kind == ASSAY_RULE_STRUCTURE)
         offer_for_row(site, fixes);
+    if (site->record && (kind == ASSAY_RULE_KEY || kind == ASSAY_RULE_UNIQUE))
+        offer_for_twin(site, progress, fixes);
     if (!reading || !assay_table_find_field(site->data->table, outcome->field, &column, NULL) ||
         assay_table_data_forbids_cell(site->data, site->record, column) ||
         !assay_table_data_fetch_cells(site->data, &site->record, 1, column, keep_cell, &cell, NULL) || !cell)
@@ -314,6 +327,8 @@ AssayLayer *assay_fix_one(const AssayFixSite *site, const AssayFix *fix) {
 
     if (fix->kind == ASSAY_FIX_ROW)
         assay_layer_mark(layer, site->record, ASSAY_EDIT_MEND);
+    else if (fix->kind == ASSAY_FIX_TWIN)
+        assay_layer_mark(layer, site->record, ASSAY_EDIT_DELETE);
     else
         assay_layer_set(layer, site->record, key_of(site, fix), assay_text(fix->to));
     return assay_layer_seal(layer);
@@ -346,6 +361,7 @@ AssayLayer *assay_fix_all(const AssayFixSite *site, const AssayFix *fix, AssayPr
     assay_progress_expect(progress, count);
     const bool is_read = fix->kind == ASSAY_FIX_ROW
                              ? assay_source_fetch(site->data->source, records, count, collect_mendable, layer, error)
+ : fix->kind == ASSAY_FIX_TWIN ? assay_delete_twins(site->data, records, count, layer, progress, error)
                              : assay_table_data_fetch_cells(site->data, records, count, fix->column, mend_cell,
                                                             &(Mending){site, fix, layer, progress}, error);
     return is_read && assay_keep_reading(progress, error) ? assay_layer_seal(g_steal_pointer(&layer)) : NULL;

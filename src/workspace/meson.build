@@ -17,5 +17,6 @@ library_sources += files(
   'sort.c',
   'stamps.c',
   'table-data.c',
+  'twins.c',
   'workspace.c',
 )

@@ -104,6 +104,7 @@ static GtkWidget *new_offer(AssayNotesPane *self, const Offer *offer) {
     GtkBox *box = g_object_new(GTK_TYPE_BOX, "halign", GTK_ALIGN_END, ASSAY_STYLES("linked"), NULL);
     g_autofree char *to = assay_text_excerpt(assay_text(offer->fix->to), LONGEST_FIX);
     g_autofree char *label = offer->fix->kind == ASSAY_FIX_ROW ? g_strdup(_("Keep the Row as Shown"))
+ : offer->fix->kind == ASSAY_FIX_TWIN ? g_strdup(_("Delete This Copy"))
                              : !*to                            ? g_strdup(_("Clear the Cell"))
                                                                : g_strdup_printf(_("Change to “%s”"), to);
 
