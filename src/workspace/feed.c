@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/names.h"
+#include "model/references.h"
 #include "read/delivery.h"
 #include "read/header.h"
 #include "workspace/stamps.h"
@@ -113,22 +114,24 @@ static void drop_folders(const AssayPart *part, char **text) {
     memmove(*text, *text + length, strlen(*text) - length + 1);
 }
 
-static char *describe_purpose(const AssayTable *table, AssayPairs columns, char decimal_mark) {
+static char *describe_purpose(const AssayProject *project, const AssayTable *table, AssayPairs columns,
+                              char decimal_mark) {
+    g_autoptr(AssayReferences) references = assay_references_new();
     GString *text = g_string_new(NULL);
 
     g_string_printf(text, "%d", decimal_mark);
     for (guint f = 0; f < table->fields->len; f++) {
         const AssayField *field = assay_table_field(table, f);
         const char *column = assay_pairs_get(columns, field->name);
-        g_string_append_printf(text, "\n%s\t%d", column ? column : field->name, field->type);
-        if (field->link)
-            g_string_append_printf(text, "\t%s\t%s", field->link->table, field->link->field);
+        const AssayField *giver = assay_references_cell_type_giver(references, (AssayFieldRef){project, table, f});
+        g_string_append_printf(text, "\n%s\t%d\t%d", column ? column : field->name, field->type, giver->type);
     }
     return g_string_free(text, FALSE);
 }
 
-bool assay_feed_suits(const AssayFeed *feed, const AssayTable *table, AssayPairs columns, char decimal_mark) {
-    g_autofree char *purpose = describe_purpose(table, columns, decimal_mark);
+bool assay_feed_suits(const AssayFeed *feed, const AssayProject *project, const AssayTable *table, AssayPairs columns,
+                      char decimal_mark) {
+    g_autofree char *purpose = describe_purpose(project, table, columns, decimal_mark);
     return feed->source.format == ASSAY_FORMAT_CSV || g_str_equal(purpose, feed->purpose);
 }
 
@@ -172,7 +175,7 @@ AssayFeed *assay_feed_open(const AssayPart *part, const AssayProject *project, c
         drop_folders(part, &feed->error->message);
     feed->part = assay_part_ref(part);
     feed->choices = assay_file_choices_copy(choices);
-    feed->purpose = describe_purpose(table, choices->columns, decimal_mark);
+    feed->purpose = describe_purpose(project, table, choices->columns, decimal_mark);
     return feed;
 }
 

@@ -32,7 +32,8 @@ AssayFeed *assay_feed_open_as_before(const AssayPart *part, const AssayProject *
                                      const AssayFileChoices *choices, char decimal_mark, AssayProgress *progress);
 
 /* A workbook's numbers and dates are spelt for their fields as it is read, so it has to be read again for others. */
-bool assay_feed_suits(const AssayFeed *feed, const AssayTable *table, AssayPairs columns, char decimal_mark);
+bool assay_feed_suits(const AssayFeed *feed, const AssayProject *project, const AssayTable *table, AssayPairs columns,
+                      char decimal_mark);
 
 /* The table's columns, to add records to. */
 AssayFeed *assay_feed_new_blank(const AssayTable *table);

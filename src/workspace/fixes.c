@@ -287,7 +287,8 @@ static void offer_for_twin(const AssayFixSite *site, AssayProgress *progress, GA
     g_autofree AssayRecord *records = g_new(AssayRecord, MOST_ROWS_COMPARED);
     const size_t count = assay_record_set_list(flagged, 1, site->data->last, 0, MOST_ROWS_COMPARED, records);
 
-    if (!assay_table_data_forbids_rows(site->data) && assay_has_twin(site->data, site->record, records, count, progress))
+    if (!assay_table_data_forbids_rows(site->data) &&
+        assay_has_twin(site->data, site->record, records, count, progress))
         offer(fixes, (AssayFix){ASSAY_FIX_TWIN}, "", g_strdup(""));
 }
 
@@ -361,7 +362,8 @@ AssayLayer *assay_fix_all(const AssayFixSite *site, const AssayFix *fix, AssayPr
     assay_progress_expect(progress, count);
     const bool is_read = fix->kind == ASSAY_FIX_ROW
                              ? assay_source_fetch(site->data->source, records, count, collect_mendable, layer, error)
- : fix->kind == ASSAY_FIX_TWIN ? assay_delete_twins(site->data, records, count, layer, progress, error)
+                         : fix->kind == ASSAY_FIX_TWIN
+                             ? assay_delete_twins(site->data, records, count, layer, progress, error)
                              : assay_table_data_fetch_cells(site->data, records, count, fix->column, mend_cell,
                                                             &(Mending){site, fix, layer, progress}, error);
     return is_read && assay_keep_reading(progress, error) ? assay_layer_seal(g_steal_pointer(&layer)) : NULL;

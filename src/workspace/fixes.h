@@ -21,7 +21,7 @@ typedef enum {
     ASSAY_FIX_MAILTO,
     ASSAY_FIX_PLACEHOLDER, /* such as a dash for no value */
     ASSAY_FIX_ROW,         /* a row that is not well formed is kept as it shows */
-    ASSAY_FIX_TWIN, /* a row that was entered twice is deleted */
+    ASSAY_FIX_TWIN,        /* a row that was entered twice is deleted */
 } AssayFixKind;
 
 typedef struct {

@@ -118,7 +118,7 @@ bool assay_intake_refresh(AssayIntake *intake) {
         const AssayTable *table = assay_project_table(intake->project, t);
         const AssayFeed *present = g_hash_table_lookup(intake->present, GUINT_TO_POINTER(table->item.id));
         if (present && !is_expected(intake, table->item.id) &&
-            !assay_feed_suits(present, table, present->choices.columns, mark))
+            !assay_feed_suits(present, intake->project, table, present->choices.columns, mark))
             expect(intake, table->item.id, present->part, NULL, true);
     }
     return intake->arrivals->len > 0;
@@ -142,7 +142,7 @@ void assay_intake_reread(AssayIntake *intake, const AssayTable *table, const Ass
     if (present) {
         const bool is_alike = assay_file_choices_read_alike(&present->choices, choices);
         const bool is_open = feed && are_equal(feed->choices.columns, choices->columns) &&
-                             assay_feed_suits(feed, table, choices->columns, run.decimal_mark);
+                             assay_feed_suits(feed, intake->project, table, choices->columns, run.decimal_mark);
         expect(intake, table->item.id, present->part, is_open ? feed : NULL, is_alike);
         arrival_at(intake, intake->arrivals->len - 1)->has_new_choices = true;
     }

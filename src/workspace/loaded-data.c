@@ -45,6 +45,8 @@ AssayResults *assay_loaded_data_check(const AssayLoadedData *data, const AssayPr
                                       GError **error) {
     const AssayRunOptions options = assay_loaded_data_options(data, progress);
 
+    if (data->is_stale)
+        return NULL;
     if (data->error) {
         g_propagate_error(error, g_error_copy(data->error));
         return NULL;

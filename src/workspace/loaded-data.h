@@ -15,6 +15,7 @@ typedef struct {
     GHashTable *tables; /* from a table's id to the AssayTableData that are in the delivery */
     GPtrArray *notices; /* about files that went to no table */
     GError *error;      /* why some table's data cannot be checked */
+    bool is_stale;      /* a file was read for other fields, and waits for assay_intake_refresh() */
 } AssayLoadedData;
 
 /* Takes over the delivery, and later frees whatever is put into the other members. */
@@ -27,7 +28,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AssayLoadedData, assay_loaded_data_unref)
 /* Options for assay_run() that borrow from the data. */
 AssayRunOptions assay_loaded_data_options(const AssayLoadedData *data, AssayProgress *progress);
 
-/* Runs all rules. Blocks. */
+/* Runs all rules. Like a cancelled run, stale data give neither results nor an error. Blocks. */
 AssayResults *assay_loaded_data_check(const AssayLoadedData *data, const AssayProject *project, AssayProgress *progress,
                                       GError **error);
 

@@ -62,5 +62,6 @@ bool assay_delete_twins(const AssayTableData *data, const AssayRecord *records, 
                         AssayProgress *progress, GError **error) {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
-    return assay_source_fetch(data->source, records, count, search_batch, &(Search){data, progress, seen, layer}, error);
+    return assay_source_fetch(data->source, records, count, search_batch, &(Search){data, progress, seen, layer},
+                              error);
 }

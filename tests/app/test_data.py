@@ -14,6 +14,7 @@ from pathlib import Path
 
 import openpyxl
 from driver import EXAMPLE, AppTest, main, xdotool
+from schema_steps import SchemaSteps
 
 SITES = {"assay": 1, "name": "Sites", "tables": [{"name": "sites", "fields": [
     {"name": "id", "pk": True}, {"name": "depth", "type": "decimal"}, {"name": "seen", "type": "date"}]}]}
@@ -378,6 +379,61 @@ class Workbook(DataTest):
         self.start(self.write("p.assay", {**SITES, "tables": [
             *SITES["tables"], {"name": "visits", "fields": [{"name": "day"}]}]}), self.folder / "book.xlsx")
         self.find("Besuche", within=self.dialog("Files and Tables"))
+
+
+class StaleResults(DataTest, SchemaSteps):
+    def test_no_verdict_until_a_workbook_is_read_for_the_new_fields(self):
+        book = openpyxl.Workbook()
+        for text in ("old", "new", "A"):
+            book.active.append([text])
+        book.save(self.folder / "sites.xlsx")
+        self.start(self.write("p.assay", {**SITES, "tables": [{"name": "sites", "fields": [{"name": "old"}]}]}),
+                   self.folder / "sites.xlsx")
+        self.verdict("Ready")
+        self.enter_grid()
+        self.type("B\n")
+
+        # The header is now in another row, so reading again would drop the edit, and waits for an answer.
+        self.show_page("schema")
+        self.set_text("Field Name", "new", within=self.field("old"))
+        self.point("Field Name", "text", within=self.field("old"))
+        self.key("Return")
+        self.show_page("results")
+        self.click("Cancel", within=self.dialog("Save Your Edits?"))
+        self.find("has to be read again")
+        self.click("Check Again")
+        self.click("Discard")
+        self.verdict("Ready")
+
+    def test_nothing_is_written_of_a_file_that_changed_meanwhile(self):
+        self.start_sites("id,depth,seen\nA,1,\n", integrations=[{"name": "Send", "operation": "export_eu_dataset"}])
+        ways = {"Save Report": lambda: (self.point("Export Data"), self.click("Report", "menu item")),
+                "Export Clean Data To": lambda: (self.act("win.export-data"), self.click("Export…")),
+                "Export File": lambda: (self.act("win.integrations"), self.click("Run “Send”"))}
+        for count, (title, begin) in enumerate(ways.items(), 2):
+            self.verdict("Ready")
+            begin()
+            self.dialog(title)
+            self.write("sites.csv", f"id,depth,seen\n{'A' * count},1,\n")
+            self.choose_file(title, self.folder / "written")
+            self.click("Close", within=self.dialog("A File Has Changed"))
+            self.assertEqual(list(self.folder.glob("written*")), [])
+            self.click("Check Again")
+
+
+class Duplicates(DataTest):
+    def test_only_exact_copies_are_deleted(self):
+        self.start_sites("id,depth,seen,note\nA,1,,\nB,1,,x\nA,1,,\nB,1,,y\nC,2,,\nC,2,,\nA,1,,\nD,,,\nD,,,\n")
+        self.verdict("Blocked · 9")
+        self.click("Delete This Copy")
+        self.verdict("Blocked · 8")
+        self.enter_grid()
+        self.at("Row 3, id: B (Blocker)")
+        self.gone("Delete This Copy")
+        self.key("Down")
+        self.click("All Like It")
+        self.toast("Deleted 3 rows")
+        self.verdict("Blocked · 2")
 
 
 class Reading(DataTest):

@@ -100,6 +100,27 @@ static void test_stored_numbers_follow_their_field(void) {
     assay_workspace_set_project(workspace, draft);
     g_autoptr(AssayIntake) after = assay_intake_new(workspace);
     g_assert_true(assay_intake_refresh(after));
+    g_assert_null(check(workspace, NULL));
+    take_in(workspace, after);
+    assert_owned_string(list_findings(workspace), "type:depth@1");
+}
+
+static void test_a_link_follows_the_type_of_its_parent(void) {
+    g_autoptr(AssayProject) project = new_project(NULL);
+    g_autoptr(AssayWorkspace) workspace = assay_workspace_new(project);
+    g_autoptr(AssayProject) draft = assay_project_draft(project);
+    const AssayTable *sites = assay_project_table(project, 0);
+
+    assay_preferences_set_run(assay_workspace_get_preferences(workspace), (AssayRunChoices){.decimal_mark = ','});
+    load(workspace, FILES("visits.json", "[{\"site\": 1.5}]"));
+    assert_rows(workspace, 1, "1.5||$");
+    assay_field_set_type(assay_draft_edit_field(draft, sites->item.id, assay_table_field(sites, 0)->item.id),
+                         ASSAY_FIELD_DECIMAL);
+    assay_workspace_set_project(workspace, draft);
+    g_autoptr(AssayIntake) intake = assay_intake_new(workspace);
+    g_assert_true(assay_intake_refresh(intake));
+    take_in(workspace, intake);
+    assert_rows(workspace, 1, "1,5||$");
 }
 
 static void test_empty_on_purpose(void) {
@@ -388,6 +409,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/routing", test_routing);
     g_test_add_func("/choices-are-remembered", test_choices_are_remembered);
     g_test_add_func("/stored-numbers-follow-their-field", test_stored_numbers_follow_their_field);
+    g_test_add_func("/a-link-follows-the-type-of-its-parent", test_a_link_follows_the_type_of_its_parent);
     g_test_add_func("/empty-on-purpose", test_empty_on_purpose);
     g_test_add_func("/undo-and-unsaved-edits", test_undo_and_unsaved_edits);
     g_test_add_func("/a-file-changes", test_a_file_changes);

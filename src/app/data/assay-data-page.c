@@ -54,11 +54,12 @@ AssayResults *assay_data_require_results(AssayWindow *window) {
     }
 }
 
-bool assay_data_require_unchanged(AssayWindow *window) {
-    AssaySession *session = assay_data_get_session(window);
+bool assay_data_require_unchanged(AssayWindow *window, const AssayResults *results) {
+    const AssayResults *present = assay_data_require_results(window);
 
-    assay_session_look_at_files(session);
-    return assay_session_get_state(session) != ASSAY_CHECK_OUTDATED || assay_data_require_results(window);
+    if (present && present != results)
+        assay_tell(window, _("Nothing Was Written"), _("The data changed meanwhile. Try again."));
+    return present == results;
 }
 
 static bool shows_grid(AssayDataPage *self) {

@@ -29,8 +29,8 @@ bool assay_data_reload(AssayWindow *window);
 /* The results for the data and rules as they are, borrowed; or NULL, after telling the user why there are none. */
 AssayResults *assay_data_require_results(AssayWindow *window);
 
-/* For just before those results are written: a file may have changed while dialogs were open. */
-bool assay_data_require_unchanged(AssayWindow *window);
+/* For just before those results are written: the data may have changed while dialogs were open. */
+bool assay_data_require_unchanged(AssayWindow *window, const AssayResults *results);
 
 /* Shows a table at its first finding that passes the filter, and with `hides_others` only such rows. */
 void assay_data_show_findings(AssayWindow *window, AssayId table, AssayFilter filter, bool hides_others);

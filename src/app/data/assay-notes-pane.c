@@ -103,10 +103,10 @@ static GtkWidget *new_button(AssayNotesPane *self, const Offer *offer, const cha
 static GtkWidget *new_offer(AssayNotesPane *self, const Offer *offer) {
     GtkBox *box = g_object_new(GTK_TYPE_BOX, "halign", GTK_ALIGN_END, ASSAY_STYLES("linked"), NULL);
     g_autofree char *to = assay_text_excerpt(assay_text(offer->fix->to), LONGEST_FIX);
-    g_autofree char *label = offer->fix->kind == ASSAY_FIX_ROW ? g_strdup(_("Keep the Row as Shown"))
- : offer->fix->kind == ASSAY_FIX_TWIN ? g_strdup(_("Delete This Copy"))
-                             : !*to                            ? g_strdup(_("Clear the Cell"))
-                                                               : g_strdup_printf(_("Change to “%s”"), to);
+    g_autofree char *label = offer->fix->kind == ASSAY_FIX_ROW    ? g_strdup(_("Keep the Row as Shown"))
+                             : offer->fix->kind == ASSAY_FIX_TWIN ? g_strdup(_("Delete This Copy"))
+                             : !*to                               ? g_strdup(_("Clear the Cell"))
+                                                                  : g_strdup_printf(_("Change to “%s”"), to);
 
     gtk_box_append(box, new_button(self, offer, label, G_CALLBACK(on_fix_one)));
     if (offer->note->marker->outcome->failures > 1) {

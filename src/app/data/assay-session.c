@@ -129,6 +129,7 @@ static void on_checked(void *session, void *input, void *results, const GError *
     assay_workspace_set_references(self->workspace, ((const Task *)input)->references);
     monitor_files(self);
     end_check(self, has_changed_files(self)           ? ASSAY_CHECK_OUTDATED
+                    : self->checked->is_stale         ? ASSAY_CHECK_STALE
                     : error                           ? ASSAY_CHECK_FAILED
                     : !results || is_vacuous(results) ? ASSAY_CHECK_NOT_STARTED
                                                       : ASSAY_CHECK_DONE);

@@ -20,6 +20,7 @@ typedef enum {
     ASSAY_CHECK_FAILED,
     ASSAY_CHECK_CANCELLED,
     ASSAY_CHECK_OUTDATED, /* a file has changed on disk */
+    ASSAY_CHECK_STALE,    /* a file has yet to be read for the fields as they are */
 } AssayCheckState;
 
 AssaySession *assay_session_new(AssayDocument *document);

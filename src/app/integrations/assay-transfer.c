@@ -121,7 +121,7 @@ static void on_transferred(void *window, void *input, void *made, const GError *
 static void launch(AssayWindow *window, Transfer *transfer) {
     static const AssayJobKind kind = {run_transfer, on_transferred, release, g_free};
 
-    if (transfer->results && !assay_data_require_unchanged(window))
+    if (transfer->results && !assay_data_require_unchanged(window, transfer->results))
         return;
     transfer->launch->is_allowed = true;
     assay_job_start_modal(window, imports(transfer) ? _("Importing…") : _("Exporting…"), &kind,

@@ -109,7 +109,7 @@ static void on_report_chosen(void *window, const char *const *paths, void *data)
     Output *output = data;
 
     output->path = g_strdup(*paths);
-    if (check_path(window, output->path) && assay_data_require_unchanged(window))
+    if (check_path(window, output->path) && assay_data_require_unchanged(window, output->results))
         assay_job_start_modal(window, _("Writing the Report"), &kind, g_rc_box_acquire(output));
 }
 
@@ -165,7 +165,7 @@ static void on_handed_over(void *window, void *input, void *result, const GError
 static void start_handover(void *window, G_GNUC_UNUSED unsigned answer, void *output) {
     static const AssayJobKind kind = {hand_over, on_handed_over, release_output, (GDestroyNotify)assay_handover_free};
 
-    if (assay_data_require_unchanged(window))
+    if (assay_data_require_unchanged(window, ((const Output *)output)->results))
         assay_job_start_modal(window, _("Exporting the Data"), &kind, g_rc_box_acquire(output));
 }
 

@@ -174,6 +174,8 @@ static void show_no_verdict(AssayResultsPage *self, AssayCheckState state) {
         hero.text = _("Drop data on this window, or open them, to learn whether they can be submitted.");
         hero.button = _("_Open Data…");
         hero.action = "win.open-data";
+    } else if (state == ASSAY_CHECK_STALE) {
+        hero.text = _("Fields have changed, so a file has to be read again.");
     } else {
         hero.text = state == ASSAY_CHECK_CANCELLED ? _("The check was cancelled.") : _("A file has changed on disk.");
     }
