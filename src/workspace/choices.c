@@ -274,6 +274,33 @@ char *assay_links_find_meant(AssayLinks *links, const AssayTableData *data, Assa
     return guess.found;
 }
 
+char *assay_plain_key(AssayText text) {
+    GString *key = g_string_new(NULL);
+
+    for (const char *at = text.data; at < text.data + text.length; at = g_utf8_next_char(at)) {
+        if (!g_unichar_isspace(g_utf8_get_char(at)))
+            g_string_append_unichar(key, g_unichar_tolower(g_utf8_get_char(at)));
+    }
+    return g_string_free(key, FALSE);
+}
+
+static bool index_value(AssayText value, G_GNUC_UNUSED AssayText label, void *index) {
+    char *key = assay_plain_key(value);
+    void *known = NULL;
+    const bool is_only = !g_hash_table_lookup_extended(index, key, NULL, &known) ||
+                         (known && assay_text_equal(value, assay_text(known)));
+
+    g_hash_table_insert(index, key, is_only ? assay_text_dup(value) : NULL);
+    return true;
+}
+
+GHashTable *assay_links_index_values(AssayLinks *links, const AssayTableData *data, size_t column,
+                                     AssayProgress *progress, GError **error) {
+    g_autoptr(GHashTable) index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+
+    return walk_choices(links, data, 0, column, index_value, index, progress, error) ? g_steal_pointer(&index) : NULL;
+}
+
 typedef struct {
     GHashTable *labels;
     GString *key;

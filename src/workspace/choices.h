@@ -31,6 +31,14 @@ GArray *assay_list_choices(AssayLinks *links, const AssayTableData *data, AssayR
 char *assay_links_find_meant(AssayLinks *links, const AssayTableData *data, AssayRecord record, size_t column,
                              const char *text, AssayProgress *progress);
 
+/* A text without its case and spaces. Punctuation stays, since 1.2 is not 12. */
+char *assay_plain_key(AssayText text);
+
+/* For a link without conditions: from the plain key of each value to that value, or to NULL if several have it. Blocks.
+ */
+GHashTable *assay_links_index_values(AssayLinks *links, const AssayTableData *data, size_t column,
+                                     AssayProgress *progress, GError **error);
+
 /* Gives each key of the table its label, as a value to free. A very large parent gives none. Blocks. */
 void assay_links_find_labels(AssayLinks *links, const AssayTableData *data, size_t column, GHashTable *labels);
 

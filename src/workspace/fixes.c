@@ -292,7 +292,18 @@ static void offer_for_twin(const AssayFixSite *site, AssayProgress *progress, GA
         offer(fixes, (AssayFix){ASSAY_FIX_TWIN}, "", g_strdup(""));
 }
 
-void assay_propose_fixes(const AssayFixSite *site, AssayLinks *links, AssayProgress *progress, GArray *fixes) {
+static void offer_for_link(const AssayFixSite *site, size_t column, const char *cell, AssayProgress *progress,
+                           GArray *fixes) {
+    char *meant = assay_links_find_meant(site->links, site->data, site->record, column, cell, progress);
+    g_autofree char *meant_key = meant ? assay_plain_key(assay_text(meant)) : NULL;
+    g_autofree char *key = assay_plain_key(assay_text(cell));
+    const bool has_conditions = assay_table_data_column(site->data, column)->field->link->conditions.keys != NULL;
+    const AssayFixKind kind = !has_conditions && g_strcmp0(key, meant_key) == 0 ? ASSAY_FIX_LINK : ASSAY_FIX_VALUE;
+
+    offer(fixes, (AssayFix){kind, .column = column}, cell, meant);
+}
+
+void assay_propose_fixes(const AssayFixSite *site, AssayProgress *progress, GArray *fixes) {
     const AssayOutcome *outcome = assay_results_outcome(site->results, site->place);
     const AssayReading *reading = assay_results_reading(site->results, site->place);
     const AssayRuleKind kind = outcome->rule->kind;
@@ -315,8 +326,7 @@ void assay_propose_fixes(const AssayFixSite *site, AssayLinks *links, AssayProgr
     else if (kind == ASSAY_RULE_SIZE)
         offer(fixes, rounding, cell, mend(reading, &rounding, assay_text(cell)));
     else if (kind == ASSAY_RULE_LINK && assay_field_has_choices(field) && !assay_field_takes_several(field))
-        offer(fixes, (AssayFix){ASSAY_FIX_VALUE, .column = column}, cell,
-              assay_links_find_meant(links, site->data, site->record, column, cell, progress));
+        offer_for_link(site, column, cell, progress, fixes);
 }
 
 static AssayId key_of(const AssayFixSite *site, const AssayFix *fix) {
@@ -340,12 +350,15 @@ typedef struct {
     const AssayFix *fix;
     AssayLayer *layer;
     AssayProgress *progress;
+    GHashTable *values; /* of a link's parent */
 } Mending;
 
 static bool mend_cell(AssayRecord record, AssayText text, void *data) {
     const Mending *mending = data;
     const AssayFixSite *site = mending->site;
-    g_autofree char *mended = mend(assay_results_reading(site->results, site->place), mending->fix, text);
+    g_autofree char *key = mending->values ? assay_plain_key(text) : NULL;
+    g_autofree char *mended = key ? g_strdup(g_hash_table_lookup(mending->values, key))
+                                  : mend(assay_results_reading(site->results, site->place), mending->fix, text);
 
     if (mended && !assay_table_data_forbids_cell(site->data, record, mending->fix->column))
         assay_layer_set(mending->layer, record, key_of(site, mending->fix), assay_text(mended));
@@ -358,13 +371,17 @@ AssayLayer *assay_fix_all(const AssayFixSite *site, const AssayFix *fix, AssayPr
     g_autofree AssayRecord *records = g_new(AssayRecord, flagged->count);
     const size_t count = assay_record_set_list(flagged, 1, site->data->last, 0, flagged->count, records);
     g_autoptr(AssayLayer) layer = assay_layer_new(_("Apply Hint to All"));
+    g_autoptr(GHashTable) values = NULL;
 
+    if (fix->kind == ASSAY_FIX_LINK &&
+        !(values = assay_links_index_values(site->links, site->data, fix->column, progress, error)))
+        return NULL;
     assay_progress_expect(progress, count);
     const bool is_read = fix->kind == ASSAY_FIX_ROW
                              ? assay_source_fetch(site->data->source, records, count, collect_mendable, layer, error)
                          : fix->kind == ASSAY_FIX_TWIN
                              ? assay_delete_twins(site->data, records, count, layer, progress, error)
                              : assay_table_data_fetch_cells(site->data, records, count, fix->column, mend_cell,
-                                                            &(Mending){site, fix, layer, progress}, error);
+                                                            &(Mending){site, fix, layer, progress, values}, error);
     return is_read && assay_keep_reading(progress, error) ? assay_layer_seal(g_steal_pointer(&layer)) : NULL;
 }

@@ -22,6 +22,7 @@ typedef enum {
     ASSAY_FIX_PLACEHOLDER, /* such as a dash for no value */
     ASSAY_FIX_ROW,         /* a row that is not well formed is kept as it shows */
     ASSAY_FIX_TWIN,        /* a row that was entered twice is deleted */
+    ASSAY_FIX_LINK,        /* a value of the parent, in another case or with other spaces */
 } AssayFixKind;
 
 typedef struct {
@@ -38,12 +39,13 @@ typedef struct {
     size_t place; /* of the outcome */
     const AssayTableData *data;
     AssayRecord record;
+    AssayLinks *links;
 } AssayFixSite;
 
 GArray *assay_fixes_new(void);
 
 /* Adds each AssayFix that the finding has, if the cell may be edited. Blocks. */
-void assay_propose_fixes(const AssayFixSite *site, AssayLinks *links, AssayProgress *progress, GArray *fixes);
+void assay_propose_fixes(const AssayFixSite *site, AssayProgress *progress, GArray *fixes);
 
 /* The edit for the site's record. */
 AssayLayer *assay_fix_one(const AssayFixSite *site, const AssayFix *fix);

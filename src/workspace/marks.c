@@ -262,7 +262,7 @@ GArray *assay_marks_describe(const AssayMarks *marks, const AssayTableData *data
     g_array_sort(notes, by_marker);
     for (guint n = 0; n < notes->len; n++) {
         const AssayNote *note = &g_array_index(notes, AssayNote, n);
-        assay_propose_fixes(&(AssayFixSite){marks->results, note->marker->place, data, record}, links, progress,
+        assay_propose_fixes(&(AssayFixSite){marks->results, note->marker->place, data, record, links}, progress,
                             note->fixes);
     }
     return g_steal_pointer(&notes);

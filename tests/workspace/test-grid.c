@@ -133,9 +133,10 @@ static void test_fixes(void) {
 
 static void fix_all_like(AssayWorkspace *workspace, AssayRecord record) {
     g_autoptr(AssayMarks) marks = mark(workspace, 0);
-    g_autoptr(GArray) notes = assay_marks_describe(marks, data_at(workspace, 0), record, NULL, NULL, NULL);
+    g_autoptr(AssayLinks) links = links_of(workspace);
+    g_autoptr(GArray) notes = assay_marks_describe(marks, data_at(workspace, 0), record, links, NULL, NULL);
     const AssayNote *note = &g_array_index(notes, AssayNote, 0);
-    const AssayFixSite site = {marks->results, note->marker->place, data_at(workspace, 0), record};
+    const AssayFixSite site = {marks->results, note->marker->place, data_at(workspace, 0), record, links};
 
     edit(workspace, 0, assay_fix_all(&site, &g_array_index(note->fixes, AssayFix, 0), NULL, NULL));
 }
@@ -156,6 +157,17 @@ static void test_fixing_units_and_placeholders(void) {
     fix_all_like(workspace, 1);
     fix_all_like(workspace, 4);
     assert_rows(workspace, 0, "5$7$9 g$$$<1$");
+}
+
+static void test_fixing_all_links(void) {
+    g_autoptr(AssayProject) project = test_project(
+        "`tables`: [{`name`: `t`, `fields`: [{`name`: `a`, `type`: `link`, `link`: {`table`: `p`, `field`: `id`}}]},"
+        "{`name`: `p`, `fields`: [{`name`: `id`}], `rows`: [[`K1`], [`Ø2`], [`K12`], [`AB`], [`Ab`]]}]");
+    g_autoptr(AssayWorkspace) workspace = assay_workspace_new(project);
+
+    load(workspace, FILES("t.csv", "a\nk1\nø 2\nK1.2\nab\nK9\n"));
+    fix_all_like(workspace, 1);
+    assert_rows(workspace, 0, "K1$Ø2$K1.2$ab$K9$");
 }
 
 static char *list_choices(AssayWorkspace *workspace, AssayRecord record, const char *text) {
@@ -228,6 +240,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/marks", test_marks);
     g_test_add_func("/fixes", test_fixes);
     g_test_add_func("/fixing-all-alike", test_fixing_all_alike);
+    g_test_add_func("/fixing-all-links", test_fixing_all_links);
     g_test_add_func("/link-choices", test_link_choices);
     g_test_add_func("/copy-and-paste", test_copy_and_paste);
     g_test_add_func("/replacing", test_replacing);

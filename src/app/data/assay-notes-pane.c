@@ -64,7 +64,7 @@ static void free_offer(void *offer) {
 
 static AssayFixSite site_of(const Offer *offer) {
     return (AssayFixSite){offer->notes->marks->results, offer->note->marker->place, offer->notes->data,
-                          offer->notes->record};
+                          offer->notes->record, offer->notes->links};
 }
 
 static void fix_one(AssayNotesPane *self, const Offer *offer) {
