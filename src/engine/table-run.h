@@ -58,6 +58,11 @@ bool assay_table_run_find_field(const AssayTableRun *run, const char *name, size
 /* Before any reading is made. */
 void assay_table_run_set_source(AssayTableRun *run, AssaySource *source);
 
+/* An estimate, until it has been read. */
+static inline uint64_t assay_table_run_expect_records(const AssayTableRun *run) {
+    return run->n_records || !run->source ? run->n_records : run->source->estimated_records;
+}
+
 static inline bool assay_table_run_lacks_header(const AssayTableRun *run) {
     return run->source && run->map.n_matched == 0 && run->table->fields->len > 0;
 }

@@ -1,5 +1,6 @@
 #include "engine/sql/extract.h"
 
+#include "engine/sql/budget.h"
 #include "engine/sql/twins.h"
 
 struct AssayExtract {
@@ -9,6 +10,7 @@ struct AssayExtract {
     const AssayTwins *twins;
     GPtrArray *columns; /* their nodes */
     AssayFirstFault *faults;
+    AssayBudget *made_texts; /* NULL if a feeder sees to the memory */
     AssayRows *rows;
     GPtrArray *indexes;
     pthread_mutex_t lock;
@@ -20,16 +22,42 @@ static void prepare(AssayStep *step) {
     extract->faults = g_new(AssayFirstFault, extract->columns->len);
     for (guint c = 0; c < extract->columns->len; c++)
         atomic_init(&extract->faults[c], ASSAY_NO_FAULT);
+    if (extract->made_texts)
+        assay_budget_allow(extract->made_texts, 0, assay_table_run_expect_records(extract->table));
+}
+
+/* Cells take no more memory than they do in their file, but what is made from them may. */
+static bool makes_text(const AssayExtract *extract, size_t column) {
+    const AssayNode *node = extract->columns->pdata[column];
+
+    if (!extract->made_texts || !node || node->type != ASSAY_TYPE_TEXT)
+        return false;
+    if (node->kind == ASSAY_NODE_CALL && (node->op == ASSAY_OP_OR_EMPTY || node->op == ASSAY_OP_OR_NULL))
+        node = node->args[0];
+    return !assay_node_reads_field(node);
+}
+
+static bool has_room_for(const AssayExtract *extract, const AssayVector *texts, const AssayMask *rows) {
+    const AssayMask filled = assay_mask_and(rows, &texts->valid);
+    size_t size = 0;
+
+    ASSAY_FOR_EACH_ROW (row, &filled)
+        size += texts->texts[row * texts->step].length;
+    return assay_budget_take_bytes(extract->made_texts, (int64_t)size);
 }
 
 /* A fault spoils only the rules that use this column, so the others go on. */
 static AssayVector *compute_column(const AssayExtract *extract, AssayEval *eval, size_t column, const AssayMask *rows) {
-    AssayVector *vector = assay_eval_exactly(eval, extract->columns->pdata[column], rows);
+    const bool is_charged = makes_text(extract, column);
 
-    if (vector)
-        return vector;
-    assay_note_fault(&extract->faults[column], eval->frame->batch->records[eval->fault_row], eval->fault);
-    eval->fault = ASSAY_FAULT_NONE;
+    if (!is_charged || !assay_budget_has_run_out(extract->made_texts)) {
+        AssayVector *vector = assay_eval_exactly(eval, extract->columns->pdata[column], rows);
+        if (vector && (!is_charged || has_room_for(extract, vector, rows)))
+            return vector;
+        if (!vector)
+            assay_note_fault(&extract->faults[column], eval->frame->batch->records[eval->fault_row], eval->fault);
+        eval->fault = ASSAY_FAULT_NONE;
+    }
     return assay_vector_new(eval->arena, assay_rows_type(extract->rows, column), eval->frame->n_rows);
 }
 
@@ -72,6 +100,7 @@ static void clear(AssayStep *step) {
     g_clear_pointer(&extract->filters, g_ptr_array_unref);
     g_ptr_array_unref(extract->columns);
     g_free(extract->faults);
+    g_free(extract->made_texts);
     pthread_mutex_destroy(&extract->lock);
 }
 
@@ -107,6 +136,7 @@ AssayExtract *assay_extract_of(AssayTableRun *table, GPtrArray *filters, GPtrArr
 
     AssayExtract *extract = add_extract(&klass, table, n_workers);
     extract->filters = g_ptr_array_ref(filters);
+    extract->made_texts = g_new0(AssayBudget, 1);
     assay_table_run_use_all(table, filters);
     if (twin_key) {
         extract->twins = assay_twins_new(table, filters, twin_key, n_workers);
@@ -159,5 +189,7 @@ const AssayRowIndex *assay_extract_index(AssayExtract *extract, const size_t *co
 }
 
 char *assay_extract_explain_fault(const AssayExtract *extract, size_t column) {
+    if (makes_text(extract, column) && assay_budget_has_run_out(extract->made_texts))
+        return assay_budget_explain(extract->made_texts);
     return assay_table_run_explain_fault(extract->table, atomic_load(&extract->faults[column]));
 }

@@ -7,10 +7,8 @@
 uint64_t assay_query_run_count_rows(const AssayQueryRun *query) {
     uint64_t n_rows = 0;
 
-    for (guint t = 0; t < query->tables->len; t++) {
-        const AssayTableRun *table = query->tables->pdata[t];
-        n_rows += table->n_records || !table->source ? table->n_records : table->source->estimated_records;
-    }
+    for (guint t = 0; t < query->tables->len; t++)
+        n_rows += assay_table_run_expect_records(query->tables->pdata[t]);
     return n_rows;
 }
 

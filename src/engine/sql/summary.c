@@ -186,6 +186,7 @@ static void summarise(AssayStep *step, const AssayProgress *progress) {
         workers[w] = (Worker){assay_frame_new(plan->table, w, progress), g_new0(AssayAggregate *, summary->slots->len)};
 
     g_autoptr(GArray) first_groups = deal_out(&groups);
+    plan->table->n_records = assay_extract_rows(plan->extract)->n_rows;
     assay_steps_prepare(plan->table->steps);
     assay_run_tasks(first_groups->len - 1, plan->n_workers, run_task,
                     &(Job){summary, assay_extract_rows(plan->extract), groups, first_groups, workers, progress});

@@ -187,6 +187,18 @@ static void test_groups_of_a_join_come_in_one_order(void) {
     g_assert_cmpint(test_outcome(results, "Q")->status, ==, ASSAY_STATUS_PASSED);
 }
 
+static void test_texts_that_are_made_are_limited(void) {
+    g_autoptr(AssayProject) project = project_with("SELECT max(k) OVER () FROM t LIMIT 1", "");
+    g_autofree char *key = g_strnfill(1 << 20, 'x');
+    g_autoptr(GString) t = g_string_new(NULL);
+
+    g_string_printf(t, "k,n,x\n%s,1,1\n", key);
+    for (int n = 0; n < 3000; n++)
+        g_string_append(t, "a,1,1\n");
+    g_autoptr(AssayResults) results = test_validate(project, FILES("t.csv", t->str), &(AssayRunOptions){0});
+    assert_not_run(results, "of memory");
+}
+
 static void test_memory_is_limited(void) {
     g_autoptr(AssayResults) results =
         run("SELECT repeat('x', 60000) || g FROM generate_series(1, 100000) AS g ORDER BY 1", "",
@@ -372,6 +384,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/sql/many-to-many", test_joins_that_multiply_rows_are_answered);
     g_test_add_func("/sql/wide-join", test_a_join_too_wide_to_keep_is_answered);
     g_test_add_func("/sql/order-of-groups", test_groups_of_a_join_come_in_one_order);
+    g_test_add_func("/sql/made-texts", test_texts_that_are_made_are_limited);
     g_test_add_func("/sql/absent", test_absent_and_sampled_tables);
     g_test_add_func("/sql/empty-and-absent", test_an_empty_table_excuses_an_absent_one_only_if_nothing_can_be_found);
     g_test_add_func("/sql/cancel", test_cancel_stops_a_runaway);
