@@ -131,8 +131,8 @@ static char *describe_purpose(const AssayProject *project, const AssayTable *tab
 
 bool assay_feed_suits(const AssayFeed *feed, const AssayProject *project, const AssayTable *table, AssayPairs columns,
                       char decimal_mark) {
-    g_autofree char *purpose = describe_purpose(project, table, columns, decimal_mark);
-    return feed->source.format == ASSAY_FORMAT_CSV || g_str_equal(purpose, feed->purpose);
+    g_autofree char *purpose = describe_purpose(project, table, columns, (char)(feed->part ? decimal_mark : 0));
+    return !feed->purpose || feed->source.format == ASSAY_FORMAT_CSV || g_str_equal(purpose, feed->purpose);
 }
 
 /* A reader knows a field's column by its name alone. A field whose column was given to another one is left out. */
@@ -249,7 +249,9 @@ AssayFeed *assay_feed_open_prefilled(const AssayProject *project, const AssayTab
     AssaySource *base = assay_prefilled_open(project, table, &error);
     AssayFeed *feed = wrap(ASSAY_FEED_PREFILLED, base, table->name, error);
 
-    if (!table->source)
+    if (table->source)
+        feed->purpose = describe_purpose(project, table, feed->choices.columns, '\0');
+    else
         assay_feed_count(feed, NULL, NULL);
     return feed;
 }

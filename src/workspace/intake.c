@@ -23,7 +23,7 @@ AssayIntake *assay_intake_new(const AssayWorkspace *workspace) {
     intake->preferences = assay_preferences_copy(assay_workspace_get_preferences(workspace));
     intake->paths = g_ptr_array_new_with_free_func(g_free);
     intake->present = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)assay_feed_unref);
-    intake->edited = g_hash_table_new(NULL, NULL);
+    intake->edited = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)assay_feed_unref);
     intake->parts = g_ptr_array_new_with_free_func((GDestroyNotify)assay_part_unref);
     intake->stamps = assay_stamps_new();
     intake->arrivals = g_array_new(FALSE, FALSE, sizeof(AssayArrival));
@@ -31,11 +31,11 @@ AssayIntake *assay_intake_new(const AssayWorkspace *workspace) {
     g_array_set_clear_func(intake->arrivals, clear_arrival);
     for (guint t = 0; t < intake->project->tables->len; t++) {
         const AssayId id = assay_project_table(intake->project, t)->item.id;
-        AssayFeed *feed = assay_workspace_get_file(workspace, id);
-        if (feed)
+        AssayFeed *feed = assay_workspace_peek_feed(workspace, id);
+        if (assay_workspace_get_file(workspace, id))
             g_hash_table_insert(intake->present, GUINT_TO_POINTER(id), assay_feed_ref(feed));
-        if (assay_workspace_peek_undo(workspace, id))
-            g_hash_table_add(intake->edited, GUINT_TO_POINTER(id));
+        if (feed && assay_workspace_peek_undo(workspace, id))
+            g_hash_table_insert(intake->edited, GUINT_TO_POINTER(id), assay_feed_ref(feed));
     }
     return intake;
 }
@@ -111,15 +111,21 @@ void assay_intake_route(AssayIntake *intake, const AssayWorkspace *workspace, co
         expect(intake, table->item.id, part, NULL, false);
 }
 
+/* Prefilled rows without edits need not be read again, since each check opens them anew. */
+static AssayFeed *find_former(const AssayIntake *intake, AssayId table) {
+    AssayFeed *file = g_hash_table_lookup(intake->present, GUINT_TO_POINTER(table));
+    return file ? file : g_hash_table_lookup(intake->edited, GUINT_TO_POINTER(table));
+}
+
 bool assay_intake_refresh(AssayIntake *intake) {
     const char mark = assay_preferences_get_run(intake->preferences).decimal_mark;
 
     for (guint t = 0; t < intake->project->tables->len; t++) {
         const AssayTable *table = assay_project_table(intake->project, t);
-        const AssayFeed *present = g_hash_table_lookup(intake->present, GUINT_TO_POINTER(table->item.id));
+        const AssayFeed *present = find_former(intake, table->item.id);
         if (present && !is_expected(intake, table->item.id) &&
             !assay_feed_suits(present, intake->project, table, present->choices.columns, mark))
-            expect(intake, table->item.id, present->part, NULL, true);
+            expect(intake, table->item.id, present->part, NULL, present->part || table->source);
     }
     return intake->arrivals->len > 0;
 }
@@ -355,9 +361,11 @@ void assay_intake_run(AssayIntake *intake, AssayProgress *progress) {
         AssayArrival *arrival = arrival_at(intake, a);
         if (arrival->part && !arrival->feed)
             open_arrival(intake, arrival, progress);
+        else if (!arrival->part && arrival->has_same_records)
+            arrival->feed =
+                assay_feed_open_prefilled(intake->project, assay_project_get_table(intake->project, arrival->table));
         if (arrival->has_same_records)
-            arrival->has_same_records = has_same_records(
-                g_hash_table_lookup(intake->present, GUINT_TO_POINTER(arrival->table)), arrival->feed, progress);
+            arrival->has_same_records = has_same_records(find_former(intake, arrival->table), arrival->feed, progress);
         if (arrival->feed && !g_hash_table_contains(intake->edited, GUINT_TO_POINTER(arrival->table)))
             arrival->recovered = assay_journal_recover(
                 intake->project, assay_project_get_table(intake->project, arrival->table), arrival->feed, progress);

@@ -18,7 +18,7 @@ typedef struct {
     GPtrArray *paths;
     AssayId table;         /* that the paths are for; 0 to go by names and headers */
     GHashTable *present;   /* from a table's id to the AssayFeed of its file */
-    GHashTable *edited;    /* the ids of the tables that have edits */
+    GHashTable *edited;    /* the same for the feeds of any kind that have edits */
     GPtrArray *parts;      /* found in the paths */
     GHashTable *stamps;    /* of their files, by path */
     GArray *arrivals;      /* AssayArrival */

@@ -83,8 +83,12 @@ void assay_workspace_free(AssayWorkspace *workspace) {
     g_free(workspace);
 }
 
+AssayFeed *assay_workspace_peek_feed(const AssayWorkspace *workspace, AssayId table) {
+    return slot_of(workspace, table)->feed;
+}
+
 AssayFeed *assay_workspace_get_file(const AssayWorkspace *workspace, AssayId table) {
-    AssayFeed *feed = slot_of(workspace, table)->feed;
+    AssayFeed *feed = assay_workspace_peek_feed(workspace, table);
     return feed && feed->kind == ASSAY_FEED_FILE ? feed : NULL;
 }
 
@@ -376,9 +380,8 @@ static void deliver_table(AssayWorkspace *workspace, const AssayTable *table, As
     const AssayTableData *data = assay_workspace_get_table(workspace, table->item.id);
     if (data->feed->error && !loaded->error)
         loaded->error = g_error_copy(data->feed->error);
-    if (data->feed->kind == ASSAY_FEED_FILE)
-        loaded->is_stale |=
-            !assay_feed_suits(data->feed, workspace->project, table, data->feed->choices.columns, loaded->decimal_mark);
+    loaded->is_stale |=
+        !assay_feed_suits(data->feed, workspace->project, table, data->feed->choices.columns, loaded->decimal_mark);
     assay_delivery_add(loaded->delivery, table, data->source, loaded->error ? NULL : &loaded->error);
     g_hash_table_insert(loaded->tables, GUINT_TO_POINTER(table->item.id), assay_table_data_ref(data));
 }

@@ -37,6 +37,9 @@ const AssayTable *assay_workspace_table_of(const AssayWorkspace *workspace, cons
 /* The feed of a table that has a file, or NULL. */
 AssayFeed *assay_workspace_get_file(const AssayWorkspace *workspace, AssayId table);
 
+/* Of any kind; NULL if none is open. */
+AssayFeed *assay_workspace_peek_feed(const AssayWorkspace *workspace, AssayId table);
+
 /* The parts take the place of all from the same files. Tables keep their feeds. `stamps` gives each
  * file's assay_stamp_file() from before it was read. */
 void assay_workspace_add_parts(AssayWorkspace *workspace, const GPtrArray *parts, GHashTable *stamps);

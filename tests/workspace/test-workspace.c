@@ -123,6 +123,31 @@ static void test_a_link_follows_the_type_of_its_parent(void) {
     assert_rows(workspace, 1, "1,5||$");
 }
 
+static void test_edited_prefilled_rows_follow_their_fields(void) {
+    g_autoptr(AssayProject) project = test_project(
+        "`tables`: [{`name`: `a`, `source`: `a.json`, `fields`: [{`name`: `x`, `type`: `decimal`}, {`name`: `y`}]}]");
+    g_autoptr(AssayWorkspace) workspace = assay_workspace_new(project);
+    g_autoptr(AssayProject) draft = assay_project_draft(project);
+    const AssayTable *table = assay_project_table(project, 0);
+
+    test_write("a.json", "[{\"x\": 1.5, \"y\": 2}]");
+    g_autoptr(AssayFeed) feed = assay_feed_open_prefilled(project, table);
+    assay_feed_count(feed, NULL, NULL);
+    assay_workspace_offer_prefilled(workspace, table, feed);
+    set_cell(workspace, 0, 0, 1, "edited");
+    assert_owned_string(list_findings(workspace), "");
+
+    assay_field_set_type(assay_draft_edit_field(draft, table->item.id, assay_table_field(table, 0)->item.id),
+                         ASSAY_FIELD_INTEGER);
+    assay_workspace_set_project(workspace, draft);
+    g_assert_null(check(workspace, NULL));
+    g_autoptr(AssayIntake) intake = assay_intake_new(workspace);
+    g_assert_true(assay_intake_refresh(intake));
+    take_in(workspace, intake);
+    assert_rows(workspace, 0, "1.5|edited$");
+    assert_owned_string(list_findings(workspace), "type:x@1");
+}
+
 static void test_empty_on_purpose(void) {
     g_autoptr(AssayProject) project = new_project(NULL);
     g_autoptr(AssayWorkspace) workspace = assay_workspace_new(project);
@@ -410,6 +435,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/choices-are-remembered", test_choices_are_remembered);
     g_test_add_func("/stored-numbers-follow-their-field", test_stored_numbers_follow_their_field);
     g_test_add_func("/a-link-follows-the-type-of-its-parent", test_a_link_follows_the_type_of_its_parent);
+    g_test_add_func("/edited-prefilled-rows-follow-their-fields", test_edited_prefilled_rows_follow_their_fields);
     g_test_add_func("/empty-on-purpose", test_empty_on_purpose);
     g_test_add_func("/undo-and-unsaved-edits", test_undo_and_unsaved_edits);
     g_test_add_func("/a-file-changes", test_a_file_changes);
