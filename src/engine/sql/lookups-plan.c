@@ -173,10 +173,8 @@ static View *add_aggregates(AssayPlanner *planner, const AssayQuery *query) {
         }
     }
 
-    View *view = add_view(
-        planner, ASSAY_PROBE_AGGREGATE,
-        assay_lowering_for_groups(planner->lowering->query, query->from, ASSAY_ROWS_COUNTED, filters, theirs, false),
-        none);
+    View *view = add_view(planner, ASSAY_PROBE_AGGREGATE,
+                          assay_lowering_for_groups(planner->lowering->query, query->from, filters, theirs), none);
     for (guint k = 0; k < theirs->len; k++)
         add_key(planner, view, theirs->pdata[k], ours->pdata[k]);
     return view;

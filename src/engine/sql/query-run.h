@@ -80,6 +80,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AssayLowering, assay_lowering_clear)
 
 /* After a problem, these give a null. */
 const AssayNode *assay_lowering_add(AssayLowering *lowering, const AssayExpr *expr);
+const AssayNode *assay_lowering_resolve(AssayLowering *lowering, const AssayExpr *leaf); /* before any cast */
 const AssayNode *assay_lowering_add_column(AssayLowering *lowering, const AssayFrom *from, size_t column);
 
 /* These note what the rule depends on. The lists hold expressions; `twin_key` may be NULL. */
@@ -87,7 +88,7 @@ AssayExtract *assay_lowering_extract(AssayLowering *lowering, GPtrArray *filters
 size_t assay_query_run_read(AssayQueryRun *query, AssayExtract *extract, const AssayNode *node);
 
 /* summary-plan.c. For the groups of a view by some expressions, after some conditions. */
-AssayLowering assay_lowering_for_groups(AssayQueryRun *query, const AssayFrom *view, AssayRowUse use,
-                                        const GPtrArray *conditions, const GPtrArray *key, bool keeps_rows);
+AssayLowering assay_lowering_for_groups(AssayQueryRun *query, const AssayFrom *view, const GPtrArray *conditions,
+                                        const GPtrArray *key);
 AssayLowering assay_lowering_for_summary(AssayQueryRun *query, const AssayQuery *summary, AssayRowUse use);
 void assay_summarised_free(AssaySummarised *summarised);

@@ -42,11 +42,13 @@ const AssayNode *assay_lowering_add_column(AssayLowering *lowering, const AssayF
                        : assay_sql_cell(lowering->table, column - 1, named->type);
 }
 
-static const AssayNode *resolve(const AssayExpr *expr, void *data) {
-    AssayLowering *lowering = data;
-    const AssayNode *found = lowering->look_up ? lowering->look_up(lowering, expr) : NULL;
+const AssayNode *assay_lowering_resolve(AssayLowering *lowering, const AssayExpr *leaf) {
+    const AssayNode *found = lowering->look_up ? lowering->look_up(lowering, leaf) : NULL;
+    return found ? found : assay_lowering_add_column(lowering, leaf->from, leaf->symbol);
+}
 
-    return found ? found : assay_lowering_add_column(lowering, expr->from, expr->symbol);
+static const AssayNode *resolve(const AssayExpr *expr, void *lowering) {
+    return assay_lowering_resolve(lowering, expr);
 }
 
 const AssayNode *assay_lowering_add(AssayLowering *lowering, const AssayExpr *expr) {

@@ -3,7 +3,8 @@
 
 struct AssaySummarised {
     const AssayFrom *view;
-    AssayLowering lowering; /* for the rows of that */
+    AssayLowering lowering;     /* for the rows of that, or for an earlier summary of them */
+    const GPtrArray *partition; /* NULL for groups */
     AssayExtract *extract;
     AssaySummary *summary;
 };
@@ -51,52 +52,74 @@ static const AssayNode *add_call(AssaySummarised *summarised, AssayArena *arena,
     return assay_summary_call(summarised->summary, (AssayGroupCall){call, inputs, n_inputs, inputs + n_inputs});
 }
 
+static bool computes(const AssaySummarised *summarised, const AssayExpr *call) {
+    return !summarised->partition ||
+           (call->aggregation->is_window && assay_window_has_partition(call, summarised->partition));
+}
+
 /* Outside an aggregate, a field is part of a key, so any row of the group will do. */
 static const AssayNode *look_up(AssayLowering *lowering, const AssayExpr *expr) {
     AssaySummarised *summarised = lowering->summarised;
+    AssayLowering *below = &summarised->lowering;
 
-    if (expr->aggregation)
+    if (expr->aggregation && computes(summarised, expr))
         return add_call(summarised, &lowering->table->arena, expr);
-    if (!assay_from_holds(summarised->view, expr->from))
+    if (!expr->aggregation && !assay_from_holds(summarised->view, expr->from))
         return NULL;
 
-    const AssayNode *field = assay_lowering_add_column(&summarised->lowering, expr->from, expr->symbol);
-    return assay_summary_column(summarised->summary, read_node(summarised, field), field->type);
+    const AssayNode *value = assay_lowering_resolve(below, expr);
+    return assay_summary_column(summarised->summary, read_node(summarised, value), value->type);
 }
 
-AssayLowering assay_lowering_for_groups(AssayQueryRun *query, const AssayFrom *view, AssayRowUse use,
-                                        const GPtrArray *conditions, const GPtrArray *key, bool keeps_rows) {
+/* Takes over the lowering for the rows. */
+static AssayLowering summarise(AssayLowering rows, const AssayFrom *view, GPtrArray *filters, const GPtrArray *key,
+                               bool keeps_rows) {
+    AssayQueryRun *query = rows.query;
     const AssayRun *run = query->run;
-    g_autoptr(GPtrArray) filters = g_ptr_array_new();
     AssaySummarised *summarised = g_new(AssaySummarised, 1);
     AssayTableRun *table = assay_table_run_new(run->results.project, NULL, run->references, run->parameters, run->now);
     GArray *columns = g_array_new(FALSE, FALSE, sizeof(size_t));
 
-    *summarised = (AssaySummarised){view, assay_lowering_for(query, view, MAX(use, ASSAY_ROWS_COUNTED), filters)};
-    g_ptr_array_extend(filters, (GPtrArray *)conditions, NULL, NULL);
+    *summarised = (AssaySummarised){view, rows, keeps_rows ? key : NULL};
     summarised->extract = assay_lowering_extract(&summarised->lowering, filters, view->twin_key);
     for (guint k = 0; k < key->len; k++) {
         const size_t column = read_expr(summarised, key->pdata[k]);
         g_array_append_val(columns, column);
     }
-    summarised->summary =
-        assay_summary_new(summarised->lowering.table, (AssaySummaryPlan){summarised->extract, columns, keeps_rows,
-                                                                         table, run->n_workers, &query->view_fault});
-    return (AssayLowering){
-        query, table, g_hash_table_new(NULL, NULL), look_up, summarised->lowering.origin, .summarised = summarised};
+    summarised->summary = assay_summary_new(rows.table, (AssaySummaryPlan){summarised->extract, columns, keeps_rows,
+                                                                           table, run->n_workers, &query->view_fault});
+    return (AssayLowering){query, table, g_hash_table_new(NULL, NULL), look_up, rows.origin, .summarised = summarised};
 }
 
-AssayLowering assay_lowering_for_summary(AssayQueryRun *query, const AssayQuery *summary, AssayRowUse use) {
-    const GPtrArray *partition = assay_query_partition(summary);
-    g_autoptr(GPtrArray) conditions = g_ptr_array_new();
-    g_autoptr(GPtrArray) outputs = g_ptr_array_new();
+AssayLowering assay_lowering_for_groups(AssayQueryRun *query, const AssayFrom *view, const GPtrArray *conditions,
+                                        const GPtrArray *key) {
+    g_autoptr(GPtrArray) filters = g_ptr_array_new();
+    const AssayLowering rows = assay_lowering_for(query, view, ASSAY_ROWS_COUNTED, filters);
 
-    assay_expr_split_and(summary->where, conditions);
+    g_ptr_array_extend(filters, (GPtrArray *)conditions, NULL, NULL);
+    return summarise(rows, view, filters, key, false);
+}
+
+/* The groups come first, and then a summary for each partition, of the one before. */
+AssayLowering assay_lowering_for_summary(AssayQueryRun *query, const AssayQuery *summary, AssayRowUse use) {
+    g_autoptr(GPtrArray) partitions = assay_query_list_partitions(summary);
+    g_autoptr(GPtrArray) filters = g_ptr_array_new();
+    g_autoptr(GPtrArray) having = g_ptr_array_new();
+    g_autoptr(GPtrArray) none = g_ptr_array_new();
+    g_autoptr(GPtrArray) outputs = g_ptr_array_new();
+    AssayLowering rows = assay_lowering_for(query, summary->from, MAX(use, ASSAY_ROWS_COUNTED), filters);
+
+    assay_expr_split_and(summary->where, filters);
+    assay_expr_split_and(summary->having, having);
     for (size_t c = 0; c < summary->outputs->len; c++)
         assay_query_collect(summary, c, outputs);
-    return assay_lowering_for_groups(query, summary->from, use, conditions,
-                                     summary->is_grouped ? summary->group
-                                     : partition         ? partition
-                                                         : outputs,
-                                     partition != NULL);
+    if (summary->is_grouped || partitions->len == 0)
+        rows = summarise(rows, summary->from, filters, summary->is_grouped ? summary->group : outputs, false);
+    for (guint p = 0; p < partitions->len; p++)
+        rows = summarise(rows, summary->from,
+                         p > 0                 ? none
+                         : summary->is_grouped ? having
+                                               : filters,
+                         partitions->pdata[p], true);
+    return rows;
 }

@@ -59,11 +59,11 @@ static void keep_only_twins(const AssayQuery *query, GPtrArray *key) {
 
 static void filter_windows(const AssayFrom *source, const AssayExpr *condition) {
     const AssayQuery *query = source->query;
-    GPtrArray *partition = assay_query_partition(query);
+    g_autoptr(GPtrArray) partitions = assay_query_list_partitions(query);
 
-    if (partition && !query->is_grouped && !assay_query_is_cut(query) &&
+    if (partitions->len == 1 && !query->is_grouped && !assay_query_is_cut(query) &&
         !(source->cte && source->cte->n_references > 1) && needs_twins(condition, source))
-        keep_only_twins(query, partition);
+        keep_only_twins(query, partitions->pdata[0]);
 }
 
 static void compute_on_reading(AssayStatement *statement, AssayFrom *table, AssayExpr **operand) {

@@ -9,7 +9,8 @@ const AssayFrom *assay_view_base(const AssayFrom *view, AssayRowUse use, GPtrArr
 
     const bool is_base = assay_query_is_summary(view->query, use);
     const AssayFrom *base = is_base ? view : assay_view_base(view->query->from, use, filters);
-    assay_expr_split_and(is_base ? view->query->having : view->query->where, filters);
+    if (view->query->windows->len == 0) /* or else they come before the windows */
+        assay_expr_split_and(is_base ? view->query->having : view->query->where, filters);
     return base;
 }
 
@@ -77,8 +78,10 @@ static bool window_fits(const AssayExpr *call) {
 }
 
 static bool summary_fits(const AssayQuery *query, AssayRowUse use, unsigned depth) {
-    bool fits = query->is_grouped + (query->windows->len > 0) + (query->is_distinct && use != ASSAY_ROWS_SOUGHT) == 1 &&
-                expr_fits(query->having, depth, false) && (query->windows->len == 0 || assay_query_partition(query));
+    g_autoptr(GPtrArray) partitions = assay_query_list_partitions(query);
+    bool fits =
+        (use == ASSAY_ROWS_SOUGHT || !query->is_distinct || !assay_query_is_summary(query, ASSAY_ROWS_SOUGHT)) &&
+        partitions->len <= DEEPEST_NESTING && expr_fits(query->having, depth, false);
 
     for (guint g = 0; fits && g < query->group->len; g++)
         fits = expr_fits(query->group->pdata[g], depth, false);

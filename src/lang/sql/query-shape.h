@@ -1,8 +1,8 @@
 /* The shapes of SELECT that the vector engine computes itself.
  *
  * A view is some of the rows of one table and values made from each, or the same of a summary. A summary is the
- * groups, or the rows with their windows, of a view. Where rows are counted, DISTINCT makes a summary too; elsewhere
- * it does not matter.
+ * groups of a view, or those or its rows with their windows. Where rows are counted, DISTINCT makes a summary too;
+ * elsewhere it does not matter.
  *
  * Most rules are the records of one table that are left after filters and lookups in views. Such a rule can be
  * answered batch by batch, while that table is read. */

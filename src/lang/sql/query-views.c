@@ -88,6 +88,11 @@ static void split_off_view(AssayStatement *statement, AssayQuery *query) {
     g_ptr_array_set_size(query->windows, 0);
 }
 
+/* The window that stands for DISTINCT ON could not hold another. */
+static bool may_sort_by_window(const AssayQuery *query) {
+    return query->distinct_on->len > 0 && query->windows->len > 0;
+}
+
 /* A set operation would weed out the same rows, far more slowly. */
 static void drop_repeats(AssayQuery *side) {
     side->is_distinct |= assay_query_is_plain(side) && assay_query_is_view(side, ASSAY_ROWS_KEPT);
@@ -104,7 +109,7 @@ void assay_statement_find_views(AssayStatement *statement) {
         if (query->left && query->is_distinct) {
             drop_repeats(query->left);
             drop_repeats(query->right);
-        } else if (query->kind == ASSAY_QUERY_SELECT &&
+        } else if (query->kind == ASSAY_QUERY_SELECT && !may_sort_by_window(query) &&
                    !(g_hash_table_contains(sources, query) && assay_query_is_view(query, ASSAY_ROWS_KEPT))) {
             split_off_view(statement, query);
         }

@@ -103,16 +103,22 @@ static bool are_equal(const GPtrArray *a, const GPtrArray *b) {
     return a->len == b->len;
 }
 
-GPtrArray *assay_query_partition(const AssayQuery *query) {
-    GPtrArray *partition = NULL;
+bool assay_window_has_partition(const AssayExpr *window, const GPtrArray *partition) {
+    return are_equal(window->aggregation->partition, partition);
+}
+
+GPtrArray *assay_query_list_partitions(const AssayQuery *query) {
+    GPtrArray *partitions = g_ptr_array_new();
 
     for (guint w = 0; w < query->windows->len; w++) {
-        GPtrArray *own = ((const AssayExpr *)query->windows->pdata[w])->aggregation->partition;
-        if (partition && !are_equal(own, partition))
-            return NULL;
-        partition = own;
+        const AssayExpr *window = query->windows->pdata[w];
+        guint p = 0;
+        while (p < partitions->len && !assay_window_has_partition(window, partitions->pdata[p]))
+            p++;
+        if (p == partitions->len)
+            g_ptr_array_add(partitions, window->aggregation->partition);
     }
-    return partition;
+    return partitions;
 }
 
 AssayIntegerKind assay_query_integer_kind(const AssayQuery *query, size_t output) {

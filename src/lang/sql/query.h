@@ -264,8 +264,9 @@ static inline bool assay_query_is_plain(const AssayQuery *query) {
 /* Appends the expression of each SELECT and each row of VALUES that feeds an output. */
 void assay_query_collect(const AssayQuery *query, size_t output, GPtrArray *exprs);
 
-/* What all of its windows are partitioned by; NULL if it has none, or they differ. */
-GPtrArray *assay_query_partition(const AssayQuery *query);
+/* The different lists of expressions that its windows are partitioned by. */
+GPtrArray *assay_query_list_partitions(const AssayQuery *query);
+bool assay_window_has_partition(const AssayExpr *window, const GPtrArray *partition);
 
 /* The widest among those expressions. */
 AssayIntegerKind assay_query_integer_kind(const AssayQuery *query, size_t output);

@@ -134,6 +134,11 @@ SELECT id, rank() OVER (PARTITION BY site ORDER BY n), dense_rank() OVER (PARTIT
 SELECT id, lag(x, -1) OVER (ORDER BY id), lead(word, n::int % 3, word) OVER (ORDER BY id), lag(day, NULL) OVER (ORDER BY id), ntile(NULL) OVER (ORDER BY id) FROM m
 SELECT id, min(word) OVER (ORDER BY n), bool_and(ok) OVER (ORDER BY id), count(*) FILTER (WHERE ok) OVER (ORDER BY n GROUPS BETWEEN 2 PRECEDING AND 1 PRECEDING) FROM m
 SELECT id, first_value(x) OVER (ORDER BY id ROWS BETWEEN 2 FOLLOWING AND 3 FOLLOWING), sum(x) OVER (ORDER BY id ROWS BETWEEN 3 FOLLOWING AND 1 FOLLOWING) FROM m
+SELECT site, n, sum(count(*)) OVER (PARTITION BY site ORDER BY n), lag(max(x)) OVER (ORDER BY site, n) FROM m WHERE id > 3 GROUP BY site, n HAVING count(*) > 1
+SELECT * FROM (SELECT site, rank() OVER (PARTITION BY count(*) % 2 ORDER BY min(id)) AS place FROM m JOIN s ON site = code GROUP BY site) AS u WHERE place > 1
+SELECT id FROM (SELECT id, count(*) OVER (PARTITION BY site, n) AS a, count(*) OVER (PARTITION BY ok) AS b FROM m WHERE x > 0) AS u WHERE a > 1 AND b > 9
+SELECT DISTINCT ON (site) site, id, row_number() OVER (PARTITION BY site ORDER BY id DESC) AS place FROM m ORDER BY site, place
+SELECT DISTINCT ON (site) site, count(*) FROM m GROUP BY site, n ORDER BY site, count(*) DESC
 
 -- Groups and sub-selects together
 SELECT id FROM m WHERE x > (SELECT avg(x) FROM m AS o WHERE o.site = m.site)
