@@ -132,6 +132,7 @@ SELECT id FROM (SELECT id, day - lag(day) OVER (PARTITION BY site ORDER BY day, 
 SELECT site, rank() OVER (ORDER BY sum(x) DESC) FROM m GROUP BY site
 SELECT id, rank() OVER (PARTITION BY site ORDER BY n), dense_rank() OVER (PARTITION BY site ORDER BY x DESC NULLS LAST), ntile(40) OVER (PARTITION BY site ORDER BY id) FROM m
 SELECT id, lag(x, -1) OVER (ORDER BY id), lead(word, n::int % 3, word) OVER (ORDER BY id), lag(day, NULL) OVER (ORDER BY id), ntile(NULL) OVER (ORDER BY id) FROM m
+SELECT id, lag(x, n::int % 5 - 2) OVER (PARTITION BY site ORDER BY id), ntile(abs(n)::int % 3 + 1) OVER (PARTITION BY site ORDER BY id) FROM m
 SELECT id, min(word) OVER (ORDER BY n), bool_and(ok) OVER (ORDER BY id), count(*) FILTER (WHERE ok) OVER (ORDER BY n GROUPS BETWEEN 2 PRECEDING AND 1 PRECEDING) FROM m
 SELECT id, first_value(x) OVER (ORDER BY id ROWS BETWEEN 2 FOLLOWING AND 3 FOLLOWING), sum(x) OVER (ORDER BY id ROWS BETWEEN 3 FOLLOWING AND 1 FOLLOWING) FROM m
 SELECT site, n, sum(count(*)) OVER (PARTITION BY site ORDER BY n), lag(max(x)) OVER (ORDER BY site, n) FROM m WHERE id > 3 GROUP BY site, n HAVING count(*) > 1
