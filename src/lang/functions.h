@@ -287,6 +287,10 @@ static inline bool assay_function_takes_escape(const AssayFunction *function) {
     return function->pattern != ASSAY_PATTERN_NONE && function->precedence == ASSAY_PRECEDENCE_MEMBERSHIP;
 }
 
+static inline bool assay_op_seeks_extreme(AssayOp op) {
+    return op >= ASSAY_OP_MIN && op <= ASSAY_OP_BOOL_OR;
+}
+
 /* Computes a function that has a scalar, nulls and all. */
 AssayFault assay_function_call(const AssayCall *call, AssayType type, AssayValue *result);
 

@@ -8,4 +8,11 @@ library_tests += {
   'engine/test-threads.c': ['threads'],
   'engine/test-verdicts.c': [],
 }
-cli_tests += ['engine/sql/test_postgresql.py']
+
+test(
+  'postgresql',
+  python,
+  args: [files('sql/test_postgresql.py'), assay_cli, executable('answer', 'sql/answer.c', dependencies: libassay)],
+  env: environment,
+  timeout: 240,
+)

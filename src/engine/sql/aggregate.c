@@ -2,8 +2,16 @@
 
 #include "engine/expect/moments.h"
 #include "engine/sql/row-index.h"
+#include "lang/scalars.h"
 
 enum { INEXACT_DIGITS = 19, BYTES_AROUND_VALUE = 48 };
+
+/* As in PostgreSQL, the first count that is not null holds, and the first tile starts at its row. */
+typedef struct {
+    int64_t n_tiles; /* 0 until then */
+    int64_t n_rows;
+    int64_t place; /* of the row in hand, from that one */
+} Tiling;
 
 struct AssayAggregate {
     const AssayExpr *call;
@@ -12,6 +20,7 @@ struct AssayAggregate {
     AssayDecimal squares; /* their sum */
     mpq_t moments[2];     /* what those two had no room for */
     AssayValue extreme;
+    Tiling tiling;
 
     GPtrArray *rows; /* of AssayDatum; the last `count` are in the window */
     GHashTable *seen;
@@ -23,16 +32,16 @@ struct AssayAggregate {
     GString *text;
 };
 
+bool assay_aggregate_computes(AssayOp op) {
+    return assay_function(op)->syntax == ASSAY_SYNTAX_AGGREGATE || op == ASSAY_OP_NTILE;
+}
+
 bool assay_aggregate_collects(AssayOp op) {
     return op >= ASSAY_OP_STRING_AGG && op <= ASSAY_OP_PERCENTILE_DISC;
 }
 
 static bool spreads(AssayOp op) {
     return op >= ASSAY_OP_STDDEV_SAMP && op <= ASSAY_OP_VAR_POP;
-}
-
-static bool seeks_extreme(AssayOp op) {
-    return op >= ASSAY_OP_MIN && op <= ASSAY_OP_BOOL_OR;
 }
 
 static const AssaySortKey *sort_key(const AssayExpr *call, size_t place) {
@@ -69,6 +78,7 @@ void assay_aggregate_free(AssayAggregate *aggregate) {
 
 void assay_aggregate_reset(AssayAggregate *aggregate) {
     aggregate->count = 0;
+    aggregate->tiling = (Tiling){0};
     aggregate->sum = aggregate->squares = (AssayDecimal){0};
     aggregate->has_result = false;
     for (size_t m = 0; spreads(aggregate->call->op) && m < G_N_ELEMENTS(aggregate->moments); m++)
@@ -133,7 +143,7 @@ static AssayFault change(AssayAggregate *aggregate, const AssayValue *values, in
     if (aggregate->rows) {
         if (sign > 0)
             collect(aggregate, values);
-    } else if (seeks_extreme(op)) {
+    } else if (assay_op_seeks_extreme(op)) {
         const int direction = op == ASSAY_OP_MIN || op == ASSAY_OP_BOOL_AND ? -1 : 1;
         if (aggregate->count == 1 || assay_value_compare(values, &aggregate->extreme) * direction > 0)
             aggregate->extreme = *values;
@@ -152,12 +162,42 @@ static bool is_new(const AssayAggregate *aggregate, const AssayValue *value) {
     return g_hash_table_add(aggregate->seen, g_bytes_new(&digest, sizeof digest));
 }
 
+static AssayFault add_to_tiling(Tiling *tiling, const AssayValue *count) {
+    tiling->n_rows++;
+    if (tiling->n_tiles > 0)
+        return ASSAY_FAULT_NONE;
+    if (count->is_null) {
+        tiling->place--;
+        return ASSAY_FAULT_NONE;
+    }
+    tiling->n_tiles = assay_scalar_count_of(count);
+    return tiling->n_tiles > 0 ? ASSAY_FAULT_NONE : ASSAY_FAULT_BAD_OPTION;
+}
+
+/* The first tiles have one row more than the rest. */
+static AssayValue find_tile(const Tiling *tiling) {
+    if (tiling->place < 0 || tiling->n_tiles <= 0)
+        return (AssayValue){ASSAY_TYPE_INTEGER, .is_null = true};
+
+    const int64_t size = tiling->n_rows / tiling->n_tiles;
+    const int64_t n_larger = tiling->n_rows % tiling->n_tiles;
+    const int64_t tile =
+        tiling->place < n_larger * (size + 1) ? tiling->place / (size + 1) : (tiling->place - n_larger) / MAX(size, 1);
+    return (AssayValue){ASSAY_TYPE_INTEGER, .number = assay_decimal_scaled(tile + 1, 0)};
+}
+
 AssayFault assay_aggregate_add(AssayAggregate *aggregate, const AssayValue *values) {
+    if (aggregate->call->op == ASSAY_OP_NTILE)
+        return add_to_tiling(&aggregate->tiling, values);
     return values->is_null || (aggregate->seen && !is_new(aggregate, values)) ? ASSAY_FAULT_NONE
                                                                               : change(aggregate, values, 1);
 }
 
 AssayFault assay_aggregate_remove(AssayAggregate *aggregate, const AssayValue *values) {
+    if (aggregate->call->op == ASSAY_OP_NTILE) {
+        aggregate->tiling.place++;
+        return ASSAY_FAULT_NONE;
+    }
     return values->is_null ? ASSAY_FAULT_NONE : change(aggregate, values, -1);
 }
 
@@ -264,28 +304,32 @@ static void conclude_spread(AssayAggregate *aggregate) {
 }
 
 static AssayFault conclude(AssayAggregate *aggregate) {
-    aggregate->result = (AssayValue){aggregate->call->type, aggregate->count == 0, .number = aggregate->sum};
-    if (aggregate->call->op == ASSAY_OP_COUNT)
-        aggregate->result = (AssayValue){ASSAY_TYPE_INTEGER, .number = assay_decimal_scaled(aggregate->count, 0)};
-    else if (seeks_extreme(aggregate->call->op) && aggregate->count > 0)
-        aggregate->result = aggregate->extreme;
-    if (aggregate->count == 0 || (aggregate->call->op != ASSAY_OP_AVG && aggregate->call->op <= ASSAY_OP_BOOL_OR))
+    const AssayOp op = aggregate->call->op;
+    const AssayDecimal count = assay_decimal_scaled(aggregate->count, 0);
+    AssayValue *result = &aggregate->result;
+
+    *result = (AssayValue){aggregate->call->type, aggregate->count == 0, .number = aggregate->sum};
+    if (op == ASSAY_OP_COUNT)
+        *result = (AssayValue){ASSAY_TYPE_INTEGER, .number = count};
+    else if (op == ASSAY_OP_NTILE)
+        *result = find_tile(&aggregate->tiling);
+    else if (aggregate->count == 0)
         return ASSAY_FAULT_NONE;
-    if (aggregate->call->op == ASSAY_OP_AVG)
-        return assay_decimal_divide(aggregate->sum, assay_decimal_scaled(aggregate->count, 0),
-                                    &aggregate->result.number)
-                   ? ASSAY_FAULT_NONE
-                   : ASSAY_FAULT_DIGITS;
-    if (aggregate->rows)
+    else if (assay_op_seeks_extreme(op))
+        *result = aggregate->extreme;
+    else if (op == ASSAY_OP_AVG)
+        return assay_decimal_divide(aggregate->sum, count, &result->number) ? ASSAY_FAULT_NONE : ASSAY_FAULT_DIGITS;
+    else if (aggregate->rows)
         return conclude_rows(aggregate);
-    conclude_spread(aggregate);
+    else if (spreads(op))
+        conclude_spread(aggregate);
     return ASSAY_FAULT_NONE;
 }
 
 AssayFault assay_aggregate_result(AssayAggregate *aggregate, AssayValue *result) {
     const AssayFault fault = aggregate->has_result ? ASSAY_FAULT_NONE : conclude(aggregate);
 
-    aggregate->has_result = fault == ASSAY_FAULT_NONE;
+    aggregate->has_result = fault == ASSAY_FAULT_NONE && aggregate->call->op != ASSAY_OP_NTILE;
     *result = aggregate->result;
     return fault;
 }

@@ -5,6 +5,9 @@
 
 typedef struct AssayAggregate AssayAggregate;
 
+/* The other window functions look at single rows. */
+bool assay_aggregate_computes(AssayOp op);
+
 /* Whether it keeps its rows. It then takes its sort keys after its arguments, and sees to DISTINCT itself. */
 bool assay_aggregate_collects(AssayOp op);
 

@@ -1,10 +1,8 @@
 #include "engine/sql/group.h"
 
-typedef AssayFault (*Change)(AssayAggregate *aggregate, const AssayValue *values);
+#include "lang/scalars.h"
 
-static AssayValue input_of(const AssayGroup *group, const AssayGroupCall *call, const AssayDatum *row, size_t place) {
-    return assay_datum_value(&row[call->inputs[place]], assay_rows_type(group->table, call->inputs[place]));
-}
+typedef AssayFault (*Change)(AssayAggregate *aggregate, const AssayValue *values);
 
 /* `values` has room for the inputs. */
 static AssayFault feed(const AssayGroup *group, const AssayGroupCall *call, const AssayDatum *row, AssayValue *values,
@@ -142,35 +140,21 @@ static AssayDatum whole(size_t number) {
     return (AssayDatum){.units = (int64_t)number, .form = ASSAY_DATUM_UNITS};
 }
 
-/* False for null. No partition has as many rows as a number that does not fit. */
-static bool get_count(const Window *window, size_t place, size_t input, int64_t *count) {
-    const AssayValue value = input_of(window->group, window->call, row_at(window, place), input);
-
-    if (!value.is_null && !assay_decimal_to_int64(value.number, 0, count))
-        *count = value.number.coefficient < 0 ? -G_MAXINT64 : G_MAXINT64;
-    *count = CLAMP(*count, -(int64_t)G_MAXUINT32, (int64_t)G_MAXUINT32);
-    return !value.is_null;
-}
-
 static AssayDatum look_around(const Window *window, size_t place) {
     const AssayGroupCall *call = window->call;
     int64_t distance = 1;
 
-    if (call->n_inputs > 1 && !get_count(window, place, 1, &distance))
-        return (AssayDatum){0};
+    if (call->n_inputs > 1) {
+        const AssayValue offset = assay_datum_value(&row_at(window, place)[call->inputs[1]], ASSAY_TYPE_INTEGER);
+        if (offset.is_null)
+            return (AssayDatum){0};
+        distance = assay_scalar_count_of(&offset);
+    }
 
     const int64_t other = (int64_t)place + (call->expr->op == ASSAY_OP_LAG ? -distance : distance);
     if (other >= 0 && other < (int64_t)window->group->n_rows)
         return row_at(window, (size_t)other)[call->inputs[0]];
     return call->n_inputs > 2 ? row_at(window, place)[call->inputs[2]] : (AssayDatum){0};
-}
-
-/* The first tiles have one row more than the rest. */
-static AssayDatum find_tile(size_t place, size_t n_rows, size_t n_tiles) {
-    const size_t size = n_rows / n_tiles;
-    const size_t n_larger = n_rows % n_tiles;
-
-    return whole(1 + (place < n_larger * (size + 1) ? place / (size + 1) : (place - n_larger) / size));
 }
 
 static AssayDatum compute_at(const Window *window, size_t place) {
@@ -194,17 +178,10 @@ static AssayDatum compute_at(const Window *window, size_t place) {
 AssayFault assay_group_window(const AssayGroup *group, const AssayGroupCall *call, AssayAggregate *aggregate,
                               AssayDatum *results) {
     const Window window = put_in_order(group, call);
-    const bool makes_tiles = call->expr->op == ASSAY_OP_NTILE;
-    int64_t n_tiles = 0;
 
-    if (assay_function(call->expr->op)->syntax != ASSAY_SYNTAX_WINDOW)
+    if (assay_aggregate_computes(call->expr->op))
         return slide(&window, aggregate, results);
-    if (makes_tiles && get_count(&window, 0, 0, &n_tiles) && n_tiles <= 0)
-        return ASSAY_FAULT_BAD_OPTION;
-    for (size_t place = 0; place < group->n_rows; place++) {
-        results[window.entries[place].row] = !makes_tiles  ? compute_at(&window, place)
-                                             : n_tiles > 0 ? find_tile(place, group->n_rows, (size_t)n_tiles)
-                                                           : (AssayDatum){0};
-    }
+    for (size_t place = 0; place < group->n_rows; place++)
+        results[window.entries[place].row] = compute_at(&window, place);
     return ASSAY_FAULT_NONE;
 }

@@ -18,6 +18,7 @@ library_sources += files(
   'series.c',
   'sqlite-aggregates.c',
   'sqlite-connection.c',
+  'sqlite-dialect.c',
   'sqlite-memory.c',
   'sqlite-scalars.c',
   'sqlite-series.c',

@@ -55,6 +55,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AssayConnection, assay_connection_close)
 /* Notes a fault, and gives SQLite's code for it. */
 int assay_connection_fail(AssayConnection *connection, AssayFault fault);
 
+/* sqlite-dialect.c. Sets the SQL and fills the lists. */
+void assay_sqlite_write(AssayGeneralQuery *general, const AssayQuery *root, AssayProblem *problem);
+
 /* sqlite-memory.c. Charges what SQLite takes on this thread to a budget; NULL ends that. */
 void assay_sqlite_charge(AssayBudget *budget);
 

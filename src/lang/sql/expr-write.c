@@ -75,6 +75,14 @@ static void print_bound(AssayPrinter *printer, int bound) {
         assay_print(printer, "%d %s", ABS(bound), bound < 0 ? "PRECEDING" : "FOLLOWING");
 }
 
+static bool needs_frame(const AssayPrinter *printer, const AssayExpr *call) {
+    const AssayAggregation *window = call->aggregation;
+
+    if (call->op >= ASSAY_OP_ROW_NUMBER && call->op <= ASSAY_OP_LEAD)
+        return call->op == ASSAY_OP_NTILE && printer->dialect->frames_tiles;
+    return window->unit != ASSAY_FRAME_RANGE || window->start == 0 || window->end != 0;
+}
+
 static void print_aggregation(AssayPrinter *printer, const AssayExpr *call) {
     static const char *const units[] = {"RANGE", "ROWS", "GROUPS"};
     const AssayAggregation *aggregation = call->aggregation;
@@ -90,8 +98,7 @@ static void print_aggregation(AssayPrinter *printer, const AssayExpr *call) {
     assay_print(printer, " OVER (");
     assay_print_keys(printer, "PARTITION BY ", aggregation->partition);
     assay_print_order(printer, " ORDER BY ", aggregation->window_order);
-    if ((call->op < ASSAY_OP_ROW_NUMBER || call->op > ASSAY_OP_LEAD) &&
-        (aggregation->unit != ASSAY_FRAME_RANGE || aggregation->start == 0 || aggregation->end != 0)) {
+    if (needs_frame(printer, call)) {
         assay_print(printer, " %s BETWEEN ", units[aggregation->unit]);
         print_bound(printer, aggregation->start);
         assay_print(printer, " AND ");

@@ -121,7 +121,14 @@ static bool check_in_query(AssayChecker *base, AssayExpr *expr) {
         return check_aggregate(checker, expr);
     if (checker->catalog->is_dremio && expr->op == ASSAY_OP_REGEXP_REPLACE && expr->n_args == 3)
         assay_expr_add(expr, assay_expr_new_leaf(ASSAY_EXPR_STRING, "g$"));
-    return assay_check_call(base, expr);
+    if (!assay_check_call(base, expr))
+        return false;
+    if (!checker->catalog->is_dremio && expr->op == ASSAY_OP_SUBSTRING && expr->n_args == 2 &&
+        expr->args[1]->type == ASSAY_TYPE_TEXT) {
+        expr->op = ASSAY_OP_REGEXP_EXTRACT; /* a text there is a pattern, not a position to be cast */
+        expr->args[1]->wanted = ASSAY_TYPE_TEXT;
+    }
+    return true;
 }
 
 static AssayExpr *without_casts(AssayExpr *expr) {

@@ -114,8 +114,14 @@ static bool convert_frame(AssayConverter *converter, const PgQuery__WindowDef *w
         return assay_convert_refuse(converter, window->location, "EXCLUDE");
     if (aggregation->unit == ASSAY_FRAME_RANGE && (window->start_offset || window->end_offset))
         return assay_convert_refuse(converter, window->location, _("RANGE with an offset"));
-    return convert_bound(converter, window->start_offset, options & FRAME_START_PRECEDING, &aggregation->start) &&
-           convert_bound(converter, window->end_offset, options & FRAME_END_PRECEDING, &aggregation->end);
+    if (!convert_bound(converter, window->start_offset, options & FRAME_START_PRECEDING, &aggregation->start) ||
+        !convert_bound(converter, window->end_offset, options & FRAME_END_PRECEDING, &aggregation->end))
+        return false;
+    if (aggregation->start > aggregation->end) { /* it is empty, and this way to say so is valid everywhere */
+        aggregation->start = 2;
+        aggregation->end = 1;
+    }
+    return true;
 }
 
 static const PgQuery__WindowDef *find_window(AssayConverter *converter, const char *name, unsigned depth) {
@@ -174,6 +180,11 @@ AssayExpr *assay_convert_aggregate(AssayConverter *converter, AssayOp op, const 
     call->aggregation = new_aggregation(converter->statement);
     if (!convert_aggregation(converter, function, call->aggregation))
         return NULL;
+    if (op == ASSAY_OP_NTILE) { /* so it sees all rows at first, and each leaves once it has its tile */
+        call->aggregation->unit = ASSAY_FRAME_ROWS;
+        call->aggregation->start = 0;
+        call->aggregation->end = ASSAY_FRAME_UNBOUNDED;
+    }
     if (is_percentile)
         assay_expr_add(call, assay_expr_copy(((const AssaySortKey *)call->aggregation->order->pdata[0])->expr));
     return assay_convert_with_all(converter, g_steal_pointer(&call), function->args, function->n_args);

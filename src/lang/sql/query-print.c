@@ -54,7 +54,14 @@ static void print_outputs(AssayPrinter *printer, const AssayQuery *user, const A
         assay_print(printer, "1 AS c");
 }
 
-static void print_conditions(AssayPrinter *printer, const char *before, AssayExpr *conditions, const char *otherwise) {
+static bool may_be_key(const AssayExpr *condition, const AssayFrom *join) {
+    return (assay_expr_is_call(condition, ASSAY_OP_EQUAL) || assay_expr_is_call(condition, ASSAY_OP_IS_DISTINCT)) &&
+           (assay_from_holds(join, condition->args[0]->from) || assay_from_holds(join, condition->args[1]->from));
+}
+
+/* With a join in `pinned_to`, what is no key of it is made to look as if it changed from row to row. */
+static void print_conditions(AssayPrinter *printer, const char *before, AssayExpr *conditions, const char *otherwise,
+                             const AssayFrom *pinned_to) {
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
 
     assay_expr_split_and(conditions, parts);
@@ -62,8 +69,10 @@ static void print_conditions(AssayPrinter *printer, const char *before, AssayExp
         const AssayFrom *source = assay_expr_only_source(parts->pdata[p]);
         if (source && g_ptr_array_find(source->filters, parts->pdata[p], NULL))
             continue;
-        assay_print(printer, "%s", before);
+        const bool is_pinned = pinned_to && !may_be_key(parts->pdata[p], pinned_to);
+        assay_print(printer, "%s%s", before, is_pinned ? "coalesce(" : "");
         assay_print_expr(printer, parts->pdata[p]);
+        assay_print(printer, "%s", is_pinned ? ", random() IS NULL)" : "");
         before = " AND ";
         otherwise = "";
     }
@@ -100,18 +109,19 @@ static void print_rows_of_query(AssayPrinter *printer, const AssayFrom *from) {
     }
 }
 
-static void print_from(AssayPrinter *printer, const AssayFrom *from) {
+static void print_from(AssayPrinter *printer, const AssayFrom *from, bool precedes_right_join) {
     static const char *const joins[] = {"", " LEFT", " RIGHT", " FULL"};
 
     if (!from->left) {
         (from->query && !from->query->is_extracted ? print_rows_of_query : printer->dialect->source)(printer, from);
         return;
     }
-    print_from(printer, from->left);
+    print_from(printer, from->left, precedes_right_join || from->join >= ASSAY_JOIN_RIGHT);
     assay_print(printer, "%s JOIN %s", joins[from->join], from->right->left ? "(" : "");
-    print_from(printer, from->right);
+    print_from(printer, from->right, false);
     assay_print(printer, "%s", from->right->left ? ")" : "");
-    print_conditions(printer, " ON ", from->on, " ON TRUE");
+    print_conditions(printer, " ON ", from->on, " ON TRUE",
+                     precedes_right_join && printer->dialect->hoists_constant_joins ? from : NULL);
 }
 
 static void print_groups(AssayPrinter *printer, const AssayQuery *query) {
@@ -129,9 +139,9 @@ static void print_groups(AssayPrinter *printer, const AssayQuery *query) {
 static void print_body(AssayPrinter *printer, const AssayQuery *query) {
     if (query->from) {
         assay_print(printer, " FROM ");
-        print_from(printer, query->from);
+        print_from(printer, query->from, false);
     }
-    print_conditions(printer, " WHERE ", query->where, "");
+    print_conditions(printer, " WHERE ", query->where, "", NULL);
     print_groups(printer, query);
     if (query->having) {
         assay_print(printer, " HAVING ");
@@ -274,6 +284,8 @@ void assay_print_query(AssayPrinter *printer, const AssayQuery *query) {
 
 void assay_print_sub_select(AssayPrinter *printer, const AssayExpr *expr) {
     const bool is_guarded = expr->op == ASSAY_OP_SUBQUERY && !assay_query_gives_one_row(expr->query);
+    /* Right inside EXISTS, SQLite would count the rows to skip without DISTINCT. */
+    const bool is_wrapped = is_guarded || (expr->op == ASSAY_OP_EXISTS && expr->query->offset > 0);
 
     if (expr->op == ASSAY_OP_IN_QUERY) {
         assay_print(printer, "((");
@@ -281,9 +293,11 @@ void assay_print_sub_select(AssayPrinter *printer, const AssayExpr *expr) {
         assay_print(printer, ") IN (");
     } else if (is_guarded) {
         assay_print(printer, "(SELECT %s FROM (", printer->dialect->only_value);
+    } else if (is_wrapped) {
+        assay_print(printer, "EXISTS (SELECT 1 FROM (");
     } else {
         assay_print(printer, expr->op == ASSAY_OP_EXISTS ? "EXISTS (" : "(");
     }
     assay_print_query(printer, expr->query);
-    assay_print(printer, is_guarded ? ") AS u)" : expr->op == ASSAY_OP_IN_QUERY ? "))" : ")");
+    assay_print(printer, is_wrapped ? ") AS u)" : expr->op == ASSAY_OP_IN_QUERY ? "))" : ")");
 }

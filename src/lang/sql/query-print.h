@@ -24,6 +24,8 @@ typedef struct {
     const char *no_limit;
     bool fences_sub_selects;     /* so that they are computed once and can be indexed */
     bool groups_by_record_alone; /* it lets a field stand outside GROUP BY */
+    bool hoists_constant_joins;  /* a constant ON that is false would drop the rows that a later RIGHT JOIN adds */
+    bool frames_tiles;           /* its ntile is an aggregate, and needs the frame */
 } AssayDialect;
 
 struct AssayPrinter {

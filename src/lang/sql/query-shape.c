@@ -70,7 +70,7 @@ static bool window_fits(const AssayExpr *call) {
     const bool has_last_row = window->end == ASSAY_FRAME_UNBOUNDED ||
                               (window->end == 0 && window->unit != ASSAY_FRAME_ROWS && window->window_order->len == 0);
 
-    if (call->op >= ASSAY_OP_MIN && call->op <= ASSAY_OP_BOOL_OR)
+    if (assay_op_seeks_extreme(call->op))
         return has_first_row;
     if (call->op >= ASSAY_OP_STRING_AGG && call->op <= ASSAY_OP_PERCENTILE_DISC)
         return has_first_row && has_last_row && call->op != ASSAY_OP_STRING_AGG;

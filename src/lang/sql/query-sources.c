@@ -107,7 +107,8 @@ static bool check_table(AssayQueryChecker *checker, AssayFrom *from) {
         return false;
 
     const AssaySqlTable *table = &checker->catalog->tables[from->table];
-    assay_statement_column(checker->statement, from, (AssayFromColumn){ASSAY_RECORD_COLUMN, ASSAY_TYPE_INTEGER});
+    assay_statement_column(checker->statement, from,
+                           (AssayFromColumn){ASSAY_RECORD_COLUMN, ASSAY_TYPE_INTEGER, ASSAY_INTEGER_BIGINT});
     for (const AssaySymbol *field = table->fields; field < table->fields + table->n_fields; field++)
         assay_statement_column(
             checker->statement, from,

@@ -182,3 +182,146 @@ SELECT (SELECT 7 WHERE false UNION SELECT max(n) FROM m) / 2
 WITH RECURSIVE r(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM r WHERE i / 2 < 3) SELECT i / 2 FROM r
 SELECT g / 2, sign(g::int) / 2 FROM m, generate_series(1, n) AS g
 SELECT id, word ~ '^[[:alpha:]]+$', word ~ '[^[:alnum:] -]', word ~ '^[[:lower:]]', upper(word) SIMILAR TO '[[:upper:]]+' FROM m
+
+-- Frames and offsets
+SELECT id, lag(x, n::int, 5) OVER (ORDER BY id), lead(x, n::int, 5) OVER (ORDER BY id) FROM m
+SELECT id, ntile(abs(n)::int + 1) OVER (PARTITION BY ok, day ORDER BY id) FROM m
+SELECT id, lag(n, 1, 0.5) OVER (ORDER BY id), lag(day, 1, '2020-01-01') OVER (ORDER BY id), lag(word, 0) OVER (ORDER BY id) FROM m
+SELECT id, lag(x, -3) OVER w, sum(x) OVER w, row_number() OVER w FROM m WINDOW w AS (PARTITION BY site ORDER BY id)
+SELECT id, lead(x, -2) OVER w, min(x) OVER (w ROWS 2 PRECEDING), max(word) OVER (w ROWS BETWEEN 1 PRECEDING AND 1 FOLLOWING) FROM m WINDOW w AS (PARTITION BY site ORDER BY id)
+SELECT id, string_agg(word, ',') OVER (PARTITION BY site ORDER BY id ROWS 2 PRECEDING) FROM m
+SELECT id, string_agg(word, site) OVER (ORDER BY id ROWS BETWEEN 1 FOLLOWING AND 2 FOLLOWING) FROM m
+SELECT id, count(*) OVER (ORDER BY id ROWS BETWEEN 0 PRECEDING AND 0 FOLLOWING), sum(n) OVER (ORDER BY id ROWS BETWEEN 1 PRECEDING AND 3 PRECEDING) FROM m
+SELECT id, count(*) OVER (ORDER BY n GROUPS BETWEEN 3 FOLLOWING AND 1 FOLLOWING), sum(x) OVER (ORDER BY n GROUPS BETWEEN 1 PRECEDING AND 2 PRECEDING) FROM m
+SELECT id, min(x) OVER (ORDER BY id ROWS BETWEEN 3 FOLLOWING AND 1 FOLLOWING), max(x) OVER (ORDER BY id ROWS BETWEEN 1 PRECEDING AND 3 PRECEDING) FROM m
+SELECT id, min(x) FILTER (WHERE ok) OVER (ORDER BY id ROWS 3 PRECEDING), bool_or(ok) OVER (ORDER BY id ROWS BETWEEN 1 FOLLOWING AND 2 FOLLOWING) FROM m
+SELECT id, max(x) FILTER (WHERE ok) OVER (ORDER BY n GROUPS BETWEEN CURRENT ROW AND 1 FOLLOWING), min(word) FILTER (WHERE n > 1) OVER (ORDER BY id ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING) FROM m
+SELECT id, last_value(n) OVER (ORDER BY n), first_value(n) OVER (ORDER BY n DESC GROUPS 1 PRECEDING), last_value(x) OVER (ORDER BY id ROWS BETWEEN 3 PRECEDING AND 1 PRECEDING) FROM m
+SELECT id, first_value(x) OVER (ORDER BY id ROWS BETWEEN 1 PRECEDING AND 2 PRECEDING), last_value(x) OVER (ORDER BY id ROWS BETWEEN 2 FOLLOWING AND 1 FOLLOWING) FROM m
+SELECT id, first_value(x) OVER (ORDER BY id ROWS BETWEEN 2 FOLLOWING AND 1 FOLLOWING), last_value(x) OVER (ORDER BY id ROWS BETWEEN 1 PRECEDING AND 2 PRECEDING) FROM m
+SELECT id, rank() OVER (), dense_rank() OVER (PARTITION BY site), count(*) OVER (ORDER BY 1), sum(1) OVER (PARTITION BY 2) FROM m
+SELECT id, sum(x) OVER (ORDER BY id ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING), max(day) OVER (PARTITION BY site ORDER BY id ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) FROM m
+SELECT record_id FROM (SELECT *, count(*) OVER (PARTITION BY site, n) c, sum(x) OVER (PARTITION BY site, n) t FROM m) u WHERE c > 1 AND ok OR t > 50
+SELECT record_id FROM (SELECT *, count(*) OVER (PARTITION BY site, n, x) c FROM m) u WHERE c <> 1 AND ok
+SELECT record_id FROM (SELECT *, count(x) OVER (PARTITION BY site, n) c FROM m) u WHERE c <> 1
+SELECT record_id FROM (SELECT *, row_number() OVER (PARTITION BY site, n ORDER BY id) c FROM m) u WHERE 1 < c AND c < 3
+SELECT count(*) FROM (SELECT *, row_number() OVER (PARTITION BY site, n ORDER BY id) c FROM m) u LEFT JOIN s ON c > 1
+SELECT count(*) FROM (SELECT DISTINCT site, count(*) OVER (PARTITION BY site, n) c FROM m) u WHERE c > 1
+SELECT count(*) FROM (SELECT site, count(*) OVER (PARTITION BY site, n) + 1 c FROM m) u WHERE c > 1
+SELECT site, n, count(*) OVER () FROM m GROUP BY site, n HAVING count(*) > 1
+SELECT site, min(id), max(id) FROM (SELECT *, row_number() OVER (ORDER BY id) - row_number() OVER (PARTITION BY site ORDER BY id) g FROM m) u GROUP BY site, g HAVING count(*) > 1
+SELECT id, count(*) OVER (PARTITION BY g) FROM (SELECT id, sum(CASE WHEN ok THEN 1 ELSE 0 END) OVER (ORDER BY id) g FROM m) u
+SELECT id FROM m ORDER BY rank() OVER (ORDER BY x), id LIMIT 4
+SELECT DISTINCT rank() OVER (ORDER BY n) FROM m ORDER BY 1 LIMIT 3
+SELECT id, count(*) OVER (ORDER BY id ROWS BETWEEN 1 FOLLOWING AND 0 FOLLOWING), sum(x) OVER (ORDER BY n GROUPS BETWEEN 0 PRECEDING AND 2 PRECEDING) FROM m
+
+-- Sub-selects by the record
+SELECT id FROM m WHERE day IN (SELECT at FROM m)
+SELECT id, (site, x) IN (SELECT code, depth FROM s), (site, x) NOT IN (SELECT code, depth FROM s WHERE country = 'SE'), (site, x) = ANY (SELECT code, depth FROM s) FROM m
+SELECT id, x >= ALL (SELECT depth FROM s), x <> ANY (SELECT depth FROM s WHERE code = site), x = ALL (SELECT depth FROM s WHERE code = site), site LIKE ANY (SELECT country || '%' FROM s) FROM m
+SELECT site, (SELECT max(name) FROM s WHERE code = site), count(*) IN (SELECT depth FROM s), EXISTS (SELECT 1 FROM s WHERE code = site) FROM m GROUP BY site
+SELECT id, row_number() OVER (ORDER BY id) IN (SELECT depth FROM s), (SELECT count(*) FROM s WHERE code = site) + rank() OVER (ORDER BY n) FROM m
+SELECT id, (SELECT count(*) FROM s WHERE code = site GROUP BY code), (SELECT count(*) FROM s WHERE code = site HAVING count(*) > 1), (SELECT coalesce(sum(depth), -1) FROM s WHERE code = site), (SELECT string_agg(name, ',' ORDER BY name) FROM s WHERE code = site) FROM m
+SELECT record_id FROM m WHERE EXISTS (SELECT count(*) FROM s WHERE code = site)
+SELECT record_id FROM m WHERE EXISTS (SELECT 1 FROM s WHERE code = site OFFSET 1)
+SELECT record_id FROM m WHERE EXISTS (SELECT DISTINCT country FROM s WHERE code = site OFFSET 1)
+SELECT record_id FROM m WHERE EXISTS (SELECT 1 FROM s WHERE code = site LIMIT 0)
+SELECT record_id FROM m WHERE EXISTS (SELECT 1 FROM s WHERE code = site GROUP BY country HAVING count(*) > 1)
+SELECT record_id FROM m WHERE x = (SELECT DISTINCT depth FROM s WHERE depth = 10)
+SELECT record_id FROM m WHERE left(site, 2) = (SELECT DISTINCT country FROM s WHERE code = site)
+SELECT record_id FROM m WHERE x > (SELECT depth FROM s WHERE code = site ORDER BY depth NULLS FIRST LIMIT 1 OFFSET 1)
+SELECT record_id FROM m WHERE n IN (SELECT n FROM m o WHERE o.site = m.site AND o.id <> m.id ORDER BY id LIMIT 2)
+SELECT record_id FROM m WHERE NOT EXISTS (SELECT 1 FROM s WHERE code = site UNION ALL SELECT 1 FROM s WHERE depth = x)
+SELECT record_id FROM m WHERE x > (SELECT sum(depth * n) FROM s WHERE code = site)
+SELECT record_id FROM m WHERE (SELECT count(*) FROM m o WHERE o.site IS NOT DISTINCT FROM m.site AND o.n IS NOT DISTINCT FROM m.n) > 1
+SELECT record_id FROM m WHERE (SELECT count(*) FROM s WHERE m.ok) = 0
+SELECT record_id FROM m WHERE (SELECT n + 1) > 2 AND (SELECT max(v) FROM (VALUES (n), (x)) t(v)) > 3
+SELECT record_id FROM m WHERE EXISTS (SELECT 1 FROM unnest(string_to_array(tags, ';')) t WHERE trim(t) NOT IN ('a', 'b'))
+SELECT record_id FROM m WHERE (SELECT count(*) - count(DISTINCT t) FROM unnest(string_to_array(tags, ';')) t) > 0
+SELECT record_id FROM m WHERE n = (SELECT max(r) FROM (SELECT row_number() OVER (ORDER BY name) r FROM s WHERE code = site) u)
+SELECT record_id FROM m WHERE n = (WITH c AS (SELECT * FROM s WHERE code = site) SELECT count(*) FROM c a, c b)
+SELECT record_id FROM m WHERE n < (SELECT count(*) FROM (SELECT DISTINCT country FROM s WHERE depth > x) u)
+SELECT m.record_id FROM m LEFT JOIN (SELECT code, coalesce(depth, 0) d, depth IS NULL e FROM s) u ON code = site WHERE d IS NULL OR e
+SELECT * FROM (SELECT site, count(*) a FROM m GROUP BY site) u FULL JOIN (SELECT code site, count(*) b FROM s GROUP BY code) v USING (site) WHERE a IS DISTINCT FROM b
+SELECT * FROM (SELECT n FROM m) u FULL JOIN (SELECT depth n FROM s) v USING (n) FULL JOIN (SELECT 2.5 n, 1 k) w USING (n)
+SELECT * FROM (SELECT count(*) a FROM m) u FULL JOIN (SELECT count(*) b FROM s) v ON true
+SELECT * FROM (SELECT 1 a WHERE false) u FULL JOIN (SELECT 2 b) v ON a = b
+WITH RECURSIVE d(v) AS (SELECT min(day) FROM m UNION ALL SELECT v + 200 FROM d WHERE v < (SELECT max(day) FROM m)) SELECT v FROM d
+WITH u AS MATERIALIZED (SELECT n FROM m) SELECT n FROM u WHERE n IN (SELECT x FROM m) UNION ALL SELECT n / 2 FROM u
+WITH u AS (SELECT n FROM m) SELECT * FROM u WHERE 2.0 IN (SELECT n FROM u) AND n = 1
+SELECT g FROM generate_series((SELECT min(n) FROM m), (SELECT max(n) FROM m)) g EXCEPT SELECT n FROM m
+SELECT code, y FROM s CROSS JOIN generate_series(2020, 2022) y WHERE NOT EXISTS (SELECT 1 FROM m WHERE site = code AND extract(year FROM day) = y)
+
+-- More groups and sets
+SELECT site, percentile_disc(0.5) WITHIN GROUP (ORDER BY n::int) / 2, percentile_disc(0.9) WITHIN GROUP (ORDER BY day DESC), percentile_cont(0.1) WITHIN GROUP (ORDER BY x DESC), percentile_cont(0.5) WITHIN GROUP (ORDER BY x) FILTER (WHERE ok) FROM m GROUP BY site
+SELECT * FROM (SELECT site, count(*) c FROM m GROUP BY site) u ORDER BY site LIMIT 2
+SELECT site FROM m GROUP BY site UNION SELECT code FROM s GROUP BY code ORDER BY 1 LIMIT 3
+SELECT site FROM m GROUP BY site EXCEPT SELECT code FROM s GROUP BY code ORDER BY 1
+SELECT site FROM m GROUP BY site INTERSECT SELECT code FROM s GROUP BY code ORDER BY 1 DESC
+SELECT site, n FROM m GROUP BY site, n UNION SELECT code, depth FROM s GROUP BY code, depth ORDER BY 1 NULLS FIRST, 2 NULLS FIRST LIMIT 9
+SELECT 'x', count(*) FROM m GROUP BY 1
+SELECT count(*) FROM m WHERE false GROUP BY site
+SELECT count(*) FROM (SELECT 1 FROM m HAVING true) u
+SELECT count(*) FROM (SELECT max(x) FROM m) u WHERE 1 = 1
+SELECT count(*), count(NULL), sum(1), max(2), count(DISTINCT 1), bool_and(true), string_agg('a', '') FROM s
+SELECT n > 2, count(*) FROM m GROUP BY n > 2 HAVING (n > 2) IS NOT NULL
+SELECT n + 1 AS n, count(*) FROM m GROUP BY n ORDER BY n LIMIT 3
+SELECT -n AS n FROM m WHERE n IS NOT NULL ORDER BY n + 0 LIMIT 1
+SELECT CASE WHEN x > 1 THEN 'hi' ELSE 'lo' END k, count(*) FROM m GROUP BY k HAVING count(*) > 1
+SELECT n::int / 2 AS k, sum(x) FROM m GROUP BY n::int / 2
+SELECT extract(year FROM day), count(*) FROM m GROUP BY extract(year FROM day) HAVING extract(year FROM day) > 2020
+SELECT day + INTERVAL '1 month', count(*) FROM m GROUP BY day + INTERVAL '1 month'
+SELECT site, string_agg(word, NULL ORDER BY id), string_agg(word, tags ORDER BY id), string_agg(word, ',' ORDER BY id) FILTER (WHERE ok), min(at), max(day) - min(day) FROM m GROUP BY site
+SELECT DISTINCT ON (site, ok) id FROM m ORDER BY site, ok, day DESC NULLS LAST, id LIMIT 5
+SELECT record_id FROM (SELECT DISTINCT ON (site) * FROM m ORDER BY site, x DESC, id) u WHERE n > 1
+SELECT record_id FROM (SELECT * FROM m ORDER BY x, id LIMIT 10) u WHERE n > 1
+WITH RECURSIVE c(id, path) AS (SELECT id, id::text FROM m WHERE id = 1 UNION SELECT m.id, path || '>' || m.id FROM c JOIN m ON m.id = c.id * 2) SELECT * FROM c
+WITH RECURSIVE c(a, b) AS (SELECT id, n FROM m UNION SELECT a, m.n FROM c JOIN m ON m.id = b) SELECT a FROM c WHERE a = b
+SELECT t, count(*) FROM m, regexp_split_to_table(tags, '\s*;\s*') t GROUP BY t
+SELECT DISTINCT unnest(string_to_array(tags, ';')) FROM m ORDER BY 1 LIMIT 2
+SELECT NULL UNION ALL SELECT 1
+SELECT '2' UNION SELECT n FROM m
+SELECT day FROM m UNION SELECT at FROM m
+SELECT n FROM m UNION SELECT x FROM m EXCEPT SELECT depth FROM s
+SELECT count(*) FROM (SELECT site, n FROM m UNION SELECT code, depth FROM s) u
+SELECT site FROM (SELECT site, n FROM m UNION ALL SELECT DISTINCT country, 1 FROM s) u
+SELECT v / 2 FROM (SELECT 7 v UNION ALL SELECT 2.5) u
+SELECT id FROM m ORDER BY id LIMIT ALL OFFSET 58
+SELECT * FROM (SELECT id FROM m ORDER BY id DESC LIMIT 5) u ORDER BY id LIMIT 2 OFFSET 1
+TABLE s
+
+-- More values
+SELECT id FROM m WHERE at - day > '1 day' AND at - '1 day'::interval > day
+SELECT id FROM m WHERE day - '2020-01-01' > 30 AND at - '2020-01-01' > INTERVAL '1 hour'
+SELECT id, date_trunc('month', day) + INTERVAL '1 month' - INTERVAL '1 day', date_trunc('quarter', day)::date, date_trunc('year', at), date_trunc('day', at), date_trunc('second', at) FROM m
+SELECT id, day - INTERVAL '1.5 years', day + INTERVAL '2 weeks', at + INTERVAL '1 day 02:30:00' FROM m
+SELECT id, to_char(day, 'YYYY'), to_char(day, 'YYYYMMDD'), to_char(at, 'HH24:MI'), to_char(day, 'YYYY"W"MM') FROM m
+SELECT id, at::text, at || '', length(at::text), left(at::text, 13), at::text LIKE '% 00:%' FROM m
+SELECT a.id, b.id FROM m a JOIN m b ON a.day = b.at AND a.x = b.n
+SELECT id, substring(word, 0), substring(word, -1, 3), substr(word, n::int), left(word, n::int), right(word, n::int), lpad(word, n::int, 'xy'), rpad(word, n::int, ''), repeat(word, n::int), strpos(word, tags) FROM m
+SELECT id, substring(word FROM tags), substring(word, '(x)?a'), regexp_replace(word, '', '-', 'g'), regexp_replace(word, 'a*', '-', 'g'), regexp_replace(word, 'A', 'x', 'i'), regexp_replace(word, 'a', NULL) FROM m
+SELECT id, replace(word, '', 'x'), split_part(word, '', 1), split_part(word, '', -1), split_part(tags, '; ', 2), trim(word, NULL), concat_ws(NULL, word), concat(NULL), word || NULL, concat_ws(',', NULL, NULL) FROM m
+SELECT id, upper('straße'), lower('İ'), initcap('o''neil mc-x 1st'), upper('ǆ'), lower('ΑΣ'), length('é'), ascii('é'), 'a' < 'B', 'a ' = 'a' FROM m WHERE id = 1
+SELECT id, word LIKE '', word LIKE '%', word LIKE '_', word NOT ILIKE 'É_É', word LIKE tags, tags SIMILAR TO '%(a|b);%', word SIMILAR TO '[^a]_*', word LIKE ALL (ARRAY['%a%', '%b%']), word NOT LIKE ANY (ARRAY['a%']) FROM m
+SELECT id, (regexp_match(word, 'a.'))[1], (regexp_match(word, '(a)(x)?'))[2], (regexp_match(word, 'a'))[2] FROM m
+SELECT id, (n, site) <> (1, 'DK1'), (n, site) NOT IN ((1, 'DK1'), (NULL, 'SE1')), (n IS NULL)::int + (x IS NULL)::int, (n IS NULL) <> (x IS NULL), ok = (n > 2), ok > false, NULL = NULL, NULL IS NULL, n ISNULL, n NOTNULL FROM m
+SELECT id, x BETWEEN n AND 5, word BETWEEN 'a' AND 'b', n NOT BETWEEN NULL AND 2, n IN (NULL), x IN (2, 2.5, 1e1), word IN (site, tags, 'a') FROM m
+SELECT sum(record_id) / 8, max(record_id) / 7 FROM m
+
+-- Outer joins
+SELECT m.record_id FROM m LEFT JOIN s ON code = site AND ok WHERE coalesce(depth, 0) = 0
+SELECT m.record_id FROM m LEFT JOIN s ON false WHERE name IS NULL
+SELECT m.record_id FROM m LEFT JOIN s ON code = site JOIN s t ON coalesce(s.country, 'NO') = t.country
+SELECT m.record_id FROM s LEFT JOIN m ON code = site AND n = 5
+SELECT m.record_id FROM m FULL JOIN s ON code = site WHERE n IS NULL
+SELECT id, s.name, t.name FROM m JOIN s ON s.code = site AND n = 1 RIGHT JOIN s t ON t.depth = x
+SELECT id, s.name, t.name FROM m JOIN s ON false RIGHT JOIN s t ON t.depth = x
+SELECT id, s.name, t.name FROM m FULL JOIN s ON s.code = site FULL JOIN s t ON t.country = s.country AND t.depth > 2 WHERE id IS NULL OR id < 9
+SELECT id, s.name, t.name FROM s t, m RIGHT JOIN s ON s.code = site AND n = 77
+SELECT id, s.name, t.name FROM s t CROSS JOIN m RIGHT JOIN s ON s.code = site AND n = 1 AND t.depth = 7
+SELECT site, count(*) FROM m FULL JOIN s ON code = site GROUP BY site
+SELECT code, count(*) FROM m RIGHT JOIN s ON code = site GROUP BY code
+SELECT DISTINCT code FROM s LEFT JOIN m ON code = site ORDER BY code LIMIT 2
+SELECT id, t FROM m LEFT JOIN unnest(string_to_array(tags, ';')) t ON t = 'a'
+SELECT id, s.name, t.name FROM m JOIN s ON s.code = site AND 1 = 0 FULL JOIN s t ON t.depth = x
+SELECT code FROM s WHERE EXISTS (SELECT 1 FROM m JOIN s a ON s.depth > 5 AND a.code = site RIGHT JOIN s b ON b.depth = x WHERE b.name = s.name)
