@@ -3,7 +3,7 @@
 #include "app/assay-dialogs.h"
 #include "base/error.h"
 
-enum { DIALOG_DELAY_MS = 300, PROGRESS_INTERVAL_MS = 80 };
+enum { TICK_MS = 80, TICKS_BEFORE_DIALOG = 4 };
 
 struct AssayJob {
     const AssayJobKind *kind;
@@ -16,6 +16,7 @@ struct AssayJob {
 
     char *heading;
     guint timer;
+    unsigned n_ticks;
     GtkWindow *dialog; /* weak */
     GtkProgressBar *bar;
 };
@@ -89,25 +90,18 @@ AssayProgress *assay_job_get_progress(AssayJob *job) {
     return &job->progress;
 }
 
-static gboolean show_progress(void *data) {
-    AssayJob *job = data;
+static void show_progress(const AssayJob *job) {
     const double fraction = assay_progress_fraction(&job->progress);
 
-    if (job->dialog && job->owner && fraction > 0)
+    if (fraction > 0)
         gtk_progress_bar_set_fraction(job->bar, fraction);
-    else if (job->dialog && job->owner)
+    else
         gtk_progress_bar_pulse(job->bar);
-    return G_SOURCE_CONTINUE;
 }
 
-static gboolean show_dialog(void *data) {
-    AssayJob *job = data;
-
-    job->timer = g_timeout_add(PROGRESS_INTERVAL_MS, show_progress, job);
-    if (!job->owner)
-        return G_SOURCE_REMOVE;
-
+static void show_dialog(AssayJob *job) {
     AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(adw_message_dialog_new(NULL, job->heading, NULL));
+
     job->bar = GTK_PROGRESS_BAR(gtk_progress_bar_new());
     gtk_accessible_update_property(GTK_ACCESSIBLE(job->bar), GTK_ACCESSIBLE_PROPERTY_LABEL, _("Progress"), -1);
     adw_message_dialog_set_extra_child(dialog, GTK_WIDGET(job->bar));
@@ -115,12 +109,28 @@ static gboolean show_dialog(void *data) {
     g_signal_connect_swapped(dialog, "response", G_CALLBACK(abandon), job);
     g_set_weak_pointer(&job->dialog, GTK_WINDOW(dialog));
     assay_present_dialog(dialog, job->owner);
-    return G_SOURCE_REMOVE;
+}
+
+/* A window that is just coming up has no size for a dialog to fit, and one that is gone takes none. */
+static bool can_take_dialog(GtkWidget *owner) {
+    GtkWidget *window = GTK_WIDGET(gtk_widget_get_root(owner));
+    return window && gtk_widget_get_mapped(window) && gtk_widget_get_height(window) > 0;
+}
+
+/* Ticks are counted, not time, so that a stalled main loop brings no dialog for a job that has ended meanwhile. */
+static gboolean tick(void *data) {
+    AssayJob *job = data;
+
+    if (job->owner && job->dialog)
+        show_progress(job);
+    else if (job->owner && ++job->n_ticks >= TICKS_BEFORE_DIALOG && can_take_dialog(GTK_WIDGET(job->owner)))
+        show_dialog(job);
+    return G_SOURCE_CONTINUE;
 }
 
 void assay_job_start_modal(void *owner, const char *heading, const AssayJobKind *kind, void *input) {
     AssayJob *job = start(owner, kind, input);
 
     job->heading = g_strdup(heading);
-    job->timer = g_timeout_add(DIALOG_DELAY_MS, show_dialog, job);
+    job->timer = g_timeout_add(TICK_MS, tick, job);
 }

@@ -25,7 +25,7 @@ from gi.repository import GLib  # noqa: E402
 
 APP = Path(sys.argv.pop(1)).resolve()
 CLI = APP.parents[1] / "assay-cli"
-PRELOAD = next(APP.parents[2].glob("tests/app/libexact-bounds.so"), "")
+PRELOAD = next(APP.parents[2].glob("tests/app/libpreload.so"), "")
 EXAMPLE = Path(__file__).resolve().parents[2] / "data/example"
 PATIENCE = int(os.environ.get("ASSAY_PATIENCE", 40))
 
@@ -41,6 +41,8 @@ ROLES = {"switch": "check box", "toggle button": "push button", "check menu item
 
 # After 0.8 s without an answer, a busy app would be taken for gone.
 pyatspi.setTimeout(PATIENCE * 1000, PATIENCE * 1000)
+# The client library warns of each app that it asks too early, and would bury the app's own messages.
+GLib.log_set_handler("dbind", GLib.LogLevelFlags.LEVEL_WARNING, lambda *_: None)
 X_SERVER = int(Path(f"/tmp/.X{os.environ['DISPLAY'][1:]}-lock").read_text())
 
 
@@ -108,18 +110,23 @@ class AppTest(unittest.TestCase):
         return path
 
     def start(self, *files, restore_signals=True, **environment):
-        self.app = subprocess.Popen([APP, *files], cwd=self.folder, restore_signals=restore_signals, env={
+        log = self.enterContext(tempfile.TemporaryFile("a+", errors="replace"))
+        self.app = subprocess.Popen([APP, *files], cwd=self.folder, restore_signals=restore_signals, stderr=log, env={
             **os.environ, **{f"XDG_{kind}_HOME": str(self.home) for kind in ("CONFIG", "DATA", "CACHE", "STATE")},
             "G_DEBUG": "fatal-warnings", "GDK_BACKEND": "x11", "GSK_RENDERER": "cairo", "GIO_USE_VFS": "local",
             "GSETTINGS_BACKEND": "keyfile", "GTK_USE_PORTAL": "0", "ADW_DISABLE_PORTAL": "1", "LD_PRELOAD": PRELOAD,
             "ADW_DEBUG_COLOR_SCHEME": "prefer-dark" if os.environ.get("ASSAY_DARK") else "default", **environment})
-        self.addCleanup(self.stop, self.app)
+        self.addCleanup(self.stop, self.app, log)
         self.until(self.windows, "a window")
 
-    def stop(self, app):
+    def stop(self, app, log):
         self.settle()
         app.kill()
-        self.assertNotIn(-app.wait(), (signal.SIGTRAP, signal.SIGABRT, signal.SIGSEGV), "the app crashed")
+        status = app.wait()
+        log.seek(0)
+        if -status in (signal.SIGTRAP, signal.SIGABRT, signal.SIGSEGV):
+            self.fail(f"the app died of {signal.Signals(-status).name}:\n{log.read()}")
+        sys.stderr.write(log.read())
 
     def settle(self):
         """Waits until the app has taken in all keys and clicks, which the accessibility bus would overtake."""
@@ -142,7 +149,7 @@ class AppTest(unittest.TestCase):
                 value = condition()
                 if value or isinstance(value, pyatspi.Accessible):
                     return value
-            except (GLib.Error, LookupError, FileNotFoundError):
+            except (GLib.Error, LookupError, NotImplementedError, FileNotFoundError):
                 pass  # a widget or a file went away meanwhile
             time.sleep(0.05)
         self.screenshot("failed-" + self._testMethodName)
