@@ -58,16 +58,16 @@ size_t assay_header_row_extent(AssayHeaderRow row) {
     return row.n_cells;
 }
 
-static bool has_only_titles_above(const AssayHeaderRow *rows, AssayHeaderGuess header, const AssayTable *table,
+static bool has_only_titles_above(const AssayHeaderRow *rows, size_t n_rows, size_t header, const AssayTable *table,
                                   GHashTable *places) {
-    const AssayHeaderRow names = rows[header.row];
+    const AssayHeaderRow names = rows[header];
     g_autofree const AssayField **fields = g_new(const AssayField *, names.n_cells);
 
     for (size_t c = 0; c < names.n_cells; c++) {
         const guint place = look_up(places, names.cells[c]);
         fields[c] = place > 0 ? assay_table_field(table, place - 1) : NULL;
     }
-    return assay_rows_are_titles(rows, header.row, fields);
+    return assay_rows_are_titles(rows, n_rows, header, fields);
 }
 
 /* The extent that half of the rows reach. */
@@ -119,7 +119,7 @@ AssayHeaderGuess assay_header_find(const AssayHeaderRow *rows, size_t n_rows, co
     if (best.n_fields * 2 < n_fields && best.n_fields * 2 < assay_header_row_extent(rows[best.row]) &&
         assay_header_row_extent(rows[0]) >= assay_header_row_extent(rows[best.row]))
         return (AssayHeaderGuess){0};
-    return has_only_titles_above(rows, best, opening->table, places)
+    return has_only_titles_above(rows, n_rows, best.row, opening->table, places)
                ? best
                : (AssayHeaderGuess){.misplaced_row = rows[best.row].number};
 }

@@ -20,18 +20,42 @@ class Headers(ReadingTest):
                 ([SITE, PH, DAY], "a,7,2026-01-01\nsite,ph,day\n", 2),
                 ([SITE, PH, DAY], "Title\n\na,7,\nb,x,\nc,8,\nsite,ph,day\n", 6),
                 ([PH], "1\n2\nph\n", 3),
-                ([SITE, "name"], "a,b\n" * 5 + "site,name\nz,y\n", 6)]:
+                ([SITE, PH], "a,7\nsite,ph\nz,1\n", 2),
+                ([SITE, PH], "a,7\nb,8\n\nsite,ph\nz,1\n", 4),
+                ([SITE, PH], "a,n/a\nsite,ph\nz,1\n", 2),
+                ([SITE, PH], "#1042,7\nsite,ph\n", 2),
+                ([SITE, PH], "# 1,7\nsite,ph\n# 2,7\n", 2),
+                ([SITE, PH], "DK01,\nsite,ph\nSE02,7\n", 2),
+                ([SITE, PH], ",7\nsite,ph\nz,1\n", 2),
+                ([{**SITE, "type": "codelist", "items": ["a", "z"]}, PH], "a,\nsite,ph\nz,1\n", 2),
+                ([SITE, PH, DAY], "a,n/a,n/a\nsite,ph,day\nz,1,2026-01-01\n", 2),
+                ([SITE, PH, DAY], "a,low,1/2/26\nsite,ph,day\nz,1,2026-01-01\n", 2),
+                ([SITE], "a\nsite\nz\n", 2),
+                ([SITE], "a\nb\n\nsite\nz\n", 4),
+                ([SITE, "name"], "a,b\nsite,name\nz,y\n", 2),
+                ([SITE, "name"], "a,\nsite,name\nx,\nz,y\n", 2),
+                ([SITE, "name"], "a,\nb,\nsite,name\n", 3),
+                ([SITE, "name", "kind", "note"], "a,b,,\nsite,name,kind,note\nz,y,x,\n", 2)]:
             for name in self.in_each_format(fields, text):
                 with self.subTest(text, name=name):
                     found, = (found for found in self.findings(name, status=1) if found["kind"] == "column")
                     self.assertRegex(found["hint"], f"^Row {row} names the fields")
 
     def test_titles_are_skipped(self):
-        for titles in ("Year,2026\n", "Place,Acidity\n", "North,55.2\nEast,12.1\n\n",
-                       "North:,55.2\nEast:,12.1\n", "# a,1,2\n" * 6, "Some words\n" * 9):
-            for name in self.in_each_format([SITE, PH], titles + "site,ph\na,x\n"):
+        for titles in ("Readings 2026\n", "Some words\n" * 9, "Title\n\n", "2026\n\n", "# a,1,2\n" * 6,
+                       "North:,55.2\nEast:,12.1\n", "Country,DK\nYear,2026\n\n", "Where,,What,\n",
+                       "Place,Acidity,Date,Remarks\n"):
+            for name in self.in_each_format([SITE, PH, DAY, "note"], titles + "site,ph,day,note\na,x,2026-01-01,b\n"):
                 with self.subTest(titles, name=name):
                     self.assertEqual(self.brief(name), [("type", "ph", str(titles.count("\n") + 2))])
+
+    def test_titles_above_few_cells(self):
+        for fields, text in [([SITE], "Title\n\nsite\na\n"), ([SITE, PH], "Title\nsite,ph\n"),
+                             ([SITE, PH], "Title\nSubtitle\n\nsite,ph\na,\n"),
+                             ([SITE, PH], "Title\nsite,ph\na,\n" + "b,7\n" * 10)]:
+            for name in self.in_each_format(fields, text):
+                with self.subTest(text, name=name):
+                    self.assertEqual(self.findings(name), [])
 
     def test_a_value_that_is_a_fields_name_makes_no_header(self):
         for name in self.in_each_format(["kind", "name", "note"], "a,b,c\nname,x,y\nd,e,f\n"):
