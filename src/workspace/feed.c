@@ -131,8 +131,11 @@ static char *describe_purpose(const AssayProject *project, const AssayTable *tab
 
 bool assay_feed_suits(const AssayFeed *feed, const AssayProject *project, const AssayTable *table, AssayPairs columns,
                       char decimal_mark) {
+    if (!feed->purpose || feed->source.format == ASSAY_FORMAT_CSV)
+        return true;
+
     g_autofree char *purpose = describe_purpose(project, table, columns, (char)(feed->part ? decimal_mark : 0));
-    return !feed->purpose || feed->source.format == ASSAY_FORMAT_CSV || g_str_equal(purpose, feed->purpose);
+    return g_str_equal(purpose, feed->purpose);
 }
 
 /* A reader knows a field's column by its name alone. A field whose column was given to another one is left out. */
