@@ -12,7 +12,7 @@ typedef struct {
 
 static const FormatInfo formats[] = {
     [ASSAY_FORMAT_CSV] = {N_("CSV or other text"), {".csv", ".tsv", ".tab", ".psv"}},
-    [ASSAY_FORMAT_JSON] = {N_("JSON"), {".json", ".jsonl", ".ndjson"}},
+    [ASSAY_FORMAT_JSON] = {N_("JSON"), {".json", ".jsonl", ".ndjson", ".geojson"}},
     [ASSAY_FORMAT_PARQUET] = {N_("a Parquet file"), {".parquet", ".pq"}, "PAR1\x15"},
     [ASSAY_FORMAT_GZIP] = {N_("a gzip file"), {".gz"}, "\x1F\x8B"},
     [ASSAY_FORMAT_ZIP] = {N_("a ZIP archive"), {".zip"}, "PK\x03\x04"},

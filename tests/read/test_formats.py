@@ -103,6 +103,13 @@ class Parquet(ReadingTest):
             with self.subTest(path.name):
                 self.assertEqual(self.read(path), [NAMES, *CELLS])
 
+    def test_wide_integers_and_intervals(self):
+        self.assertEqual(self.read(SAMPLES / "int128.parquet"), [
+            ["signed", "in.n", "unsigned"], ["16", "16", "0"], ["-2", "-2", "2"], ["", "", str(2 ** 64)],
+            [str(-2 ** 127), str(-2 ** 127), str(2 ** 128 - 1)]])
+        self.assertEqual(self.read(SAMPLES / "intervals.parquet"),
+                         [["span"], ["P14M2DT3.500S"], ["PT0S"], ["P1D"], ["PT7200S"]])
+
     def test_structs_have_dotted_names_and_lists_are_explained(self):
         path = SAMPLES / "nested.parquet"
         self.assertEqual(self.read(path), [["site.name", "site.at.x", "n"], ["Ribe", "1", "1"], ["", "", "2"],
@@ -154,6 +161,50 @@ class Json(ReadingTest):
             for text in json.dumps(records), "\n".join(map(json.dumps, records)):
                 self.assertEqual([(row[0], row[3]) for row in self.read(self.put("t.json", text))[1:]],
                                  [(str(record["a"]), str(record.get("late", ""))) for record in records])
+
+
+class GeoJson(ReadingTest):
+    POINT = {"type": "Point", "coordinates": [1, 2]}
+    POINT_TEXT = '{"type":"Point","coordinates":[1,2]}'
+
+    def collection(self, properties, **options):
+        features = [{"type": "Feature", "id": n, "geometry": self.POINT, "properties": own}
+                    for n, own in enumerate(properties)]
+        return json.dumps({"type": "FeatureCollection", "crs": {"type": "name"}, "features": features,
+                           "totals": [len(features)]}, **options)
+
+    def test_each_feature_is_a_record(self):
+        for options in {}, {"sort_keys": True, "indent": 2}:
+            text = self.collection([{"type": "lake", "at": {"depth": 1.5}}, None], **options)
+            names, *rows = self.read(self.put("t.geojson", text))
+            self.assertEqual([dict(zip(names, row)) for row in rows], [
+                {"id": str(n), "geometry": rows[0][names.index("geometry")], "type": kind, "at.depth": depth}
+                for n, kind, depth in ((0, "lake", "1.5"), (1, "", ""))])
+            self.assertEqual(json.loads(rows[0][names.index("geometry")]), self.POINT)
+
+    def test_a_property_keeps_its_name(self):
+        self.assertEqual(self.read(self.put("t.json", self.collection([{"id": "a", "geometry": "round"}]))),
+                         [["feature.id", "feature.geometry", "id", "geometry"], ["0", self.POINT_TEXT, "a", "round"]])
+
+    def test_the_geometry_goes_to_the_field_of_that_type(self):
+        self.write_table({"name": "site", "required": True}, {"name": "area", "type": "polygon"})
+        self.assertEqual(self.brief(self.put("t.geojson", self.collection([{}, {"site": "a"}]))),
+                         [("required", "site", "1"), ("type", "area", "1"), ("type", "area", "2")])
+        self.assertEqual(self.findings(self.put("t.geojson", self.collection([]))), [])
+
+    def test_a_large_collection_is_read_in_pieces(self):
+        rows = self.read(self.put("t.geojson", self.collection({"n": -n} for n in range(120000))))
+        self.assertEqual(rows[1:], [[str(n), self.POINT_TEXT, str(-n)] for n in range(120000)])
+
+    def test_nothing_is_left_unread(self):
+        text = self.collection([{}])
+        self.assert_refused("twice.geojson", text + "\n" + text, "not valid JSON")
+        self.assert_refused("doubled.geojson", text[:-1] + ', "features": []}', "not valid JSON")
+        self.assert_refused("cut.geojson", text[:text.index("geometry")], "ends too early")
+
+    def test_other_features_are_a_value(self):
+        self.assertEqual(self.read(self.put("t.json", '{"features": [{"a": 1}], "type": "car"}')),
+                         [["features", "type"], ['[{"a":1}]', "car"]])
 
 
 class Sqlite(ReadingTest):

@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "workspace/edits.h"
 
-#define DATA_SUFFIXES "csv tsv txt xlsx xlsm xls ods parquet json jsonl ndjson zip gz sqlite sqlite3 db"
+#define DATA_SUFFIXES "csv tsv txt xlsx xlsm xls ods parquet json jsonl ndjson geojson zip gz sqlite sqlite3 db gpkg"
 
 /* The table to look at: one that could not be read, or else one that has got data. */
 static AssayId pick_table(const AssayIntake *intake, AssayId selected) {

@@ -4,10 +4,13 @@
 #include "read/json/json.h"
 
 #include "base/error.h"
+#include "base/names.h"
+#include "read/json/features.h"
 #include "read/json/records.h"
 
 enum { FEED_SIZE = 128 << 10, SMALLEST_PIECE = 4 << 20, MOST_PIECES = 256, SEARCH_SIZE = 64 << 10, FIRST_LOOK = 4096 };
 
+#define NO_COLUMN UINT32_MAX
 #define SPACE " \t\r\n"
 
 typedef struct {
@@ -22,9 +25,14 @@ typedef struct {
     const AssayInput *input;
     const AssayOpening *opening;
     AssayInput *spool;
-    bool is_array;
+    AssayJsonLayout layout;
+    AssayJsonSpan span; /* of the records */
     GArray *pieces;
 } Job;
+
+static bool is_array(const Job *job) {
+    return job->layout != ASSAY_JSON_OBJECTS;
+}
 
 static void clear_piece(void *data) {
     Piece *piece = data;
@@ -41,30 +49,31 @@ static bool read_string(const AssayInput *input, uint64_t offset, size_t size, G
 
 /* Looks after `offset` for what the first record starts with. The piece before ends ahead of any comma. */
 static void cut_near(Job *job, uint64_t offset, AssayText opening, GString *text) {
-    if (!read_string(job->input, offset, SEARCH_SIZE, text, NULL))
+    if (!read_string(job->input, offset, MIN(SEARCH_SIZE, job->span.end - offset), text, NULL))
         return;
     for (const char *at = text->str;
          (at = memmem(at, text->len - (size_t)(at - text->str), opening.data, opening.length)); at++) {
         const char *before = at;
         while (before > text->str && strchr(SPACE, before[-1]))
             before--;
-        if (before > text->str && before[-1] == (job->is_array ? ',' : '}')) {
+        if (before > text->str && before[-1] == (is_array(job) ? ',' : '}')) {
             g_array_index(job->pieces, Piece, job->pieces->len - 1).end =
-                offset + (uint64_t)(before - text->str) - job->is_array;
-            g_array_append_vals(job->pieces, &(Piece){offset + (uint64_t)(at - text->str), job->input->size}, 1);
+                offset + (uint64_t)(before - text->str) - is_array(job);
+            g_array_append_vals(job->pieces, &(Piece){offset + (uint64_t)(at - text->str), job->span.end}, 1);
             return;
         }
     }
 }
 
-static void cut(Job *job, const char *first_bytes) {
+static void cut(Job *job) {
     const size_t wanted = job->opening->options->task_size;
     const uint64_t step = wanted ? wanted : MAX(SMALLEST_PIECE, job->input->size / MOST_PIECES);
-    const char *brace = strchr(first_bytes, '{');
-    const char *colon = brace ? strchr(brace, ':') : NULL;
+    g_autoptr(GString) first = g_string_new(NULL);
     g_autoptr(GString) text = g_string_new(NULL);
+    const char *brace = read_string(job->input, job->span.start, FIRST_LOOK, first, NULL) ? strchr(first->str, '{') : NULL;
+    const char *colon = brace ? strchr(brace, ':') : NULL;
 
-    for (uint64_t offset = step; colon && offset + step / 2 < job->input->size; offset += step) {
+    for (uint64_t offset = step; colon && offset + step / 2 < job->span.end; offset += step) {
         if (offset > g_array_index(job->pieces, Piece, job->pieces->len - 1).start)
             cut_near(job, offset, (AssayText){brace, (size_t)(colon - brace)}, text);
     }
@@ -112,12 +121,12 @@ static bool feed_piece(const Job *job, Piece *piece, AssayJsonRecords *records) 
 static bool parse_piece(size_t task, G_GNUC_UNUSED unsigned worker, void *data) {
     const Job *job = data;
     Piece *piece = &g_array_index(job->pieces, Piece, task);
-    const AssayText opener = assay_text(job->is_array && task > 0 ? "[" : " ");
-    const AssayText closer = assay_text(job->is_array && task + 1 < job->pieces->len ? "]" : "");
+    const AssayText opener = assay_text(is_array(job) && task > 0 ? "[" : " ");
+    const AssayText closer = assay_text(is_array(job) && task + 1 < job->pieces->len ? "]" : "");
     size_t n_taken = 0;
 
     piece->store = assay_store_new(job->spool, job->opening->options);
-    g_autoptr(AssayJsonRecords) records = assay_json_records_new(piece->store, job->opening->table, job->is_array);
+    g_autoptr(AssayJsonRecords) records = assay_json_records_new(piece->store, job->opening->table, job->layout);
     piece->keys = g_ptr_array_ref(assay_json_records_keys(records));
     return assay_json_records_feed(records, opener, &n_taken, &piece->error) && feed_piece(job, piece, records) &&
            (assay_store_has_enough(piece->store) ||
@@ -126,26 +135,25 @@ static bool parse_piece(size_t task, G_GNUC_UNUSED unsigned worker, void *data) 
            assay_store_finish(piece->store, &piece->error);
 }
 
-/* `first_bytes` is NULL to leave the text in one piece. */
-static bool parse(Job *job, uint64_t start, const char *first_bytes, GError **error) {
+static bool parse(Job *job, bool may_cut, GError **error) {
     const AssayReadOptions *options = job->opening->options;
 
     g_array_set_size(job->pieces, 0);
-    g_array_append_vals(job->pieces, &(Piece){start, job->input->size}, 1);
+    g_array_append_vals(job->pieces, &(Piece){job->span.start, job->span.end}, 1);
     g_clear_pointer(&job->spool, assay_input_unref);
     job->spool = assay_input_new_spool(job->input, job->opening->name, error);
     if (!job->spool)
         return false;
-    if (first_bytes)
-        cut(job, first_bytes);
-    assay_progress_expect(options->progress, job->input->size - start);
+    if (may_cut)
+        cut(job);
+    assay_progress_expect(options->progress, job->span.end - job->span.start);
     assay_run_tasks(job->pieces->len, options->n_workers ? options->n_workers : assay_default_workers(), parse_piece,
                     job);
 
     for (guint p = 0; p < job->pieces->len; p++) {
         Piece *piece = &g_array_index(job->pieces, Piece, p);
         if (piece->error && job->pieces->len > 1)
-            return parse(job, start, NULL, error);
+            return parse(job, false, error);
         if (piece->error) {
             g_propagate_error(error, g_steal_pointer(&piece->error));
             return false;
@@ -176,8 +184,40 @@ static void merge_keys(const Job *job, Keys keys) {
     }
 }
 
-static bool is_column(const AssayJsonKey *key) {
-    return key->has_value || !key->has_object;
+static bool has_key(const GPtrArray *keys, const char *name) {
+    for (guint k = 0; k < keys->len; k++) {
+        if (assay_names_equal(((const AssayJsonKey *)keys->pdata[k])->name, name))
+            return true;
+    }
+    return false;
+}
+
+/* That of the table's one geometry field. */
+static const char *name_geometry(const AssayTable *table) {
+    const char *name = NULL;
+    size_t count = 0;
+
+    for (guint f = 0; table && f < table->fields->len; f++) {
+        if (assay_field_type_info(assay_table_field(table, f)->type)->is_geometry && count++ == 0)
+            name = assay_table_field(table, f)->name;
+    }
+    return count == 1 ? name : "geometry";
+}
+
+/* NULL if the key is no column. A feature's id and geometry get plain names, unless a property has those. */
+static const char *name_column(const Job *job, const GPtrArray *keys, const AssayJsonKey *key) {
+    if (!key->has_value && (key->has_object || key->holds_properties))
+        return NULL;
+    if (job->layout != ASSAY_JSON_FEATURES || !g_str_has_prefix(key->name, ASSAY_JSON_FEATURE "."))
+        return key->name;
+
+    const char *own = key->name + strlen(ASSAY_JSON_FEATURE ".");
+    const char *plain = g_str_equal(own, "geometry") ? name_geometry(job->opening->table)
+                        : g_str_equal(own, "id")     ? own
+                                                     : NULL;
+    if (g_str_equal(own, "type") || g_str_equal(own, "bbox"))
+        return NULL;
+    return plain && !has_key(keys, plain) ? plain : key->name;
 }
 
 static void add_objects(AssaySource *source, const GPtrArray *keys) {
@@ -216,16 +256,17 @@ static AssaySource *join_pieces(const Job *job, GError **error) {
         return NULL;
     for (guint k = 0; k < list->len; k++) {
         AssayJsonKey *key = list->pdata[k];
-        key->column = names->len;
-        if (is_column(key))
-            g_ptr_array_add(names, key->name);
+        const char *name = name_column(job, list, key);
+        key->column = name ? names->len : NO_COLUMN;
+        if (name)
+            g_ptr_array_add(names, (char *)name);
     }
     for (guint p = 0; p < job->pieces->len; p++) {
         const Piece *piece = &g_array_index(job->pieces, Piece, p);
         int *columns = g_new(int, piece->keys->len + 1);
         for (guint k = 0; k < piece->keys->len; k++) {
             const AssayJsonKey *key = g_hash_table_lookup(by_name, ((AssayJsonKey *)piece->keys->pdata[k])->name);
-            columns[k] = is_column(key) ? (int)key->column : -1;
+            columns[k] = key->column == NO_COLUMN ? -1 : (int)key->column;
         }
         if (!assay_store_join(store, piece->store, columns, error))
             return NULL;
@@ -242,7 +283,7 @@ static AssaySource *join_pieces(const Job *job, GError **error) {
 AssaySource *assay_json_open(AssayInput *input, const AssayOpening *opening, GError **error) {
     g_autoptr(GString) first = g_string_new(NULL);
     g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
-    Job job = {input, opening, NULL, false, pieces};
+    Job job = {input, opening, .pieces = pieces};
 
     g_array_set_clear_func(pieces, clear_piece);
     if (!read_string(input, 0, FIRST_LOOK, first, error))
@@ -254,15 +295,13 @@ AssaySource *assay_json_open(AssayInput *input, const AssayOpening *opening, GEr
         return NULL;
     }
     if (memchr(first->str, '\0', MIN(first->len, 4))) {
-        assay_set_error(
-            error, ASSAY_ERROR_ENCODING,
-            ASSAY_ADVICE(_("This is not UTF-8 text. Save it as UTF-8, or name its encoding with --encoding."),
-                         _("This is not UTF-8 text. Choose its encoding in “Reading Options”.")));
+        assay_json_fail_encoding(error);
         return NULL;
     }
 
-    job.is_array = text[n_spaces] == '[';
-    const bool is_parsed = parse(&job, (uint64_t)(text - first->str), opening->options->sample ? NULL : text, error);
+    job.span = (AssayJsonSpan){(uint64_t)(text - first->str), input->size};
+    job.layout = text[n_spaces] == '[' ? ASSAY_JSON_ARRAY : assay_json_find_features(input, &job.span, opening->options->progress) ? ASSAY_JSON_FEATURES : ASSAY_JSON_OBJECTS;
+    const bool is_parsed = parse(&job, !opening->options->sample, error);
     AssaySource *source = is_parsed && assay_input_check_unchanged(input, error) ? join_pieces(&job, error) : NULL;
     g_clear_pointer(&job.spool, assay_input_unref);
     return source;

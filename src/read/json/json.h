@@ -1,4 +1,4 @@
-/* JSON data: an array of objects, one object, or objects one after the other. */
+/* JSON data: an array of objects, one object, objects one after the other, or a GeoJSON collection. */
 #pragma once
 
 #include "read/open.h"

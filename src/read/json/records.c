@@ -19,7 +19,9 @@ struct AssayJsonRecords {
 
     GPtrArray *keys;
     GHashTable *keys_by_name;
-    AssayJsonKey root; /* stands for a record */
+    AssayJsonKey root; /* the parent of keys that have their own names */
+    AssayJsonKey feature;
+    AssayJsonKey *record; /* one of those two */
     AssayJsonKey *key; /* the latest */
     const AssayJsonKey *objects[MOST_DEPTH];
     unsigned depth;
@@ -30,12 +32,15 @@ struct AssayJsonRecords {
     unsigned copy_depth;
 };
 
-static bool mend(AssayJsonRecords *records, AssayText *text) {
-    assay_arena_reset(&records->arena);
-    return assay_text_mend(text, &records->arena) ||
-           ASSAY_FAIL(&records->error, ASSAY_ERROR_ENCODING,
+bool assay_json_fail_encoding(GError **error) {
+    return ASSAY_FAIL(error, ASSAY_ERROR_ENCODING,
                       ASSAY_ADVICE(_("This is not UTF-8 text. Save it as UTF-8, or name its encoding with --encoding."),
                                    _("This is not UTF-8 text. Choose its encoding in “Reading Options”.")));
+}
+
+static bool mend(AssayJsonRecords *records, AssayText *text) {
+    assay_arena_reset(&records->arena);
+    return assay_text_mend(text, &records->arena) || assay_json_fail_encoding(&records->error);
 }
 
 static bool fail_as_no_object(AssayJsonRecords *records) {
@@ -153,6 +158,8 @@ static AssayJsonKey *find_key(AssayJsonRecords *records, const AssayJsonKey *par
     key = g_new(AssayJsonKey, 1);
     *key = (AssayJsonKey){g_strdup(name), (size_t)(end - name), records->keys->len,
                           .takes_objects = names_geometry(records->table, name), .parent = parent};
+    key->takes_objects |= parent == &records->feature && assay_text_equal(own, assay_text("geometry"));
+    key->holds_properties = parent == &records->feature && assay_text_equal(own, assay_text("properties"));
     g_ptr_array_add(records->keys, key);
     g_hash_table_insert(records->keys_by_name, key->name, key);
     return key;
@@ -165,7 +172,7 @@ static int on_key(void *data, const unsigned char *bytes, size_t length) {
         return on_string(data, bytes, length);
 
     const AssayJsonKey *parent = records->objects[records->depth - 1];
-    const size_t start = parent->length + (records->depth > 1);
+    const size_t start = parent->length + (parent != &records->root);
     AssayJsonKey *key = records->key->follower;
     if (!key || key->parent != parent || key->length != start + length || memcmp(key->name + start, bytes, length) != 0)
         key = records->key->follower = find_key(records, parent, (AssayText){(const char *)bytes, length});
@@ -181,11 +188,11 @@ static int on_object_start(void *data) {
     if (!check_depth(records))
         return false;
     if (records->depth == 0) {
-        records->key = &records->root;
+        records->key = records->record;
         records->n_records++;
     }
     records->key->has_object = true;
-    records->objects[records->depth++] = records->key;
+    records->objects[records->depth++] = records->key->holds_properties ? &records->root : records->key;
     return true;
 }
 
@@ -219,7 +226,7 @@ static void free_key(void *key) {
     g_free(key);
 }
 
-AssayJsonRecords *assay_json_records_new(AssayStore *store, const AssayTable *table, bool is_array) {
+AssayJsonRecords *assay_json_records_new(AssayStore *store, const AssayTable *table, AssayJsonLayout layout) {
     static const yajl_callbacks callbacks = {
         on_null,         on_boolean, NULL,          NULL,           on_number,    on_string,
         on_object_start, on_key,     on_object_end, on_array_start, on_array_end,
@@ -229,11 +236,13 @@ AssayJsonRecords *assay_json_records_new(AssayStore *store, const AssayTable *ta
     records->parser = yajl_alloc(&callbacks, NULL, records);
     records->store = store;
     records->table = table;
-    records->awaits_array = is_array;
+    records->awaits_array = layout != ASSAY_JSON_OBJECTS;
+    records->feature = (AssayJsonKey){(char *)ASSAY_JSON_FEATURE, strlen(ASSAY_JSON_FEATURE)};
+    records->record = layout == ASSAY_JSON_FEATURES ? &records->feature : &records->root;
     records->keys = g_ptr_array_new_with_free_func(free_key);
     records->keys_by_name = g_hash_table_new(g_str_hash, g_str_equal);
     records->copy = yajl_gen_alloc(NULL);
-    yajl_config(records->parser, yajl_allow_multiple_values, !is_array);
+    yajl_config(records->parser, yajl_allow_multiple_values, layout == ASSAY_JSON_OBJECTS);
     yajl_config(records->parser, yajl_dont_validate_strings, 1); /* its check lets surrogates pass */
     return records;
 }

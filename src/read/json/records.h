@@ -13,14 +13,23 @@ struct AssayJsonKey {
     bool has_value;
     bool has_object;
     bool takes_objects; /* as values: it is a geometry's */
+    bool holds_properties; /* of a feature */
     const AssayJsonKey *parent;
     AssayJsonKey *follower; /* the key that came next last time, and most likely will again */
 };
 
 typedef struct AssayJsonRecords AssayJsonRecords;
 
-/* With `is_array` the text is one array of objects, and else any number of objects. `table` may be NULL. */
-AssayJsonRecords *assay_json_records_new(AssayStore *store, const AssayTable *table, bool is_array);
+typedef enum {
+    ASSAY_JSON_OBJECTS, /* any number, one after the other */
+    ASSAY_JSON_ARRAY,
+    ASSAY_JSON_FEATURES, /* an array; properties have their own names, and other members are ASSAY_JSON_FEATURE's */
+} AssayJsonLayout;
+
+#define ASSAY_JSON_FEATURE "feature"
+
+/* `table` may be NULL. */
+AssayJsonRecords *assay_json_records_new(AssayStore *store, const AssayTable *table, AssayJsonLayout layout);
 void assay_json_records_free(AssayJsonRecords *records);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AssayJsonRecords, assay_json_records_free)
@@ -32,3 +41,5 @@ bool assay_json_records_finish(AssayJsonRecords *records, GError **error);
 
 /* By column. */
 GPtrArray *assay_json_records_keys(const AssayJsonRecords *records);
+
+bool assay_json_fail_encoding(GError **error);

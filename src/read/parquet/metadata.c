@@ -5,7 +5,7 @@
 enum { TAIL_SIZE = 8, LARGEST_FOOTER = 1 << 30, USUAL_PAGE_HEADER = 512, LARGEST_PAGE_HEADER = 32 << 20 };
 
 /* The ids of Thrift fields. */
-enum { FILE_SCHEMA = 2, FILE_GROUPS = 4, FILE_ENCRYPTION = 8 };
+enum { FILE_SCHEMA = 2, FILE_GROUPS = 4, FILE_PAIRS, FILE_ENCRYPTION = 8 };
 
 enum { GROUP_CHUNKS = 1, GROUP_ROWS = 3 };
 
@@ -94,6 +94,7 @@ bool assay_parquet_file_init(AssayParquetFile *file, AssayInput *input, AssaySou
         return assay_fail_protected(error);
     if (!assay_parquet_read_schema(metadata.fields[FILE_SCHEMA].bytes, file->columns, source, error))
         return false;
+    assay_parquet_read_arrow_schema(metadata.fields[FILE_PAIRS].bytes, file->columns);
     for (AssayBytes groups = metadata.fields[FILE_GROUPS].bytes; assay_bytes_left(&groups) > 0;) {
         const AssayThriftStruct group = assay_thrift_take(&groups);
         if (groups.is_short ? !fail_footer(error) : !add_group(file, &group, error))

@@ -21,9 +21,12 @@ typedef enum {
     ASSAY_MEANS_TEXT,
     ASSAY_MEANS_BYTES, /* text if they can be */
     ASSAY_MEANS_UUID,
+    ASSAY_MEANS_INTERVAL,
     ASSAY_MEANS_BOOLEAN,
     ASSAY_MEANS_SIGNED, /* with a scale */
     ASSAY_MEANS_UNSIGNED,
+    ASSAY_MEANS_INT128,
+    ASSAY_MEANS_UINT128,
     ASSAY_MEANS_BIG_DECIMAL,
     ASSAY_MEANS_REAL,
     ASSAY_MEANS_DAY,
@@ -115,6 +118,9 @@ bool assay_parquet_find_pages(const AssayInput *input, AssayParquetChunk *chunk,
 
 /* schema.c. Adds to the file's and the source's columns. */
 bool assay_parquet_read_schema(AssayBytes elements, GArray *columns, AssaySource *source, GError **error);
+
+/* arrow.c. Takes from the footer's pairs of key and value what the schema cannot say about the columns. */
+void assay_parquet_read_arrow_schema(AssayBytes pairs, GArray *columns);
 
 /* codec.c. The result must have exactly `size` bytes. */
 bool assay_parquet_unpack(AssayParquetCodec codec, AssayText packed, char *out, size_t size, GError **error);

@@ -38,6 +38,7 @@ enum {
     CONVERTED_TIMESTAMP_MICROS,
     CONVERTED_UINT_8,
     CONVERTED_UINT_64 = 14,
+    CONVERTED_INTERVAL = 21,
 };
 
 typedef struct {
@@ -124,6 +125,8 @@ static AssayParquetMeaning find_meaning(const Element *element, AssayParquetColu
         return find_integer_meaning(element, &column->scale);
     if (element->logical.fields[LOGICAL_UUID].is_set && column->width == 16)
         return ASSAY_MEANS_UUID;
+    if (element->converted == CONVERTED_INTERVAL && column->width == 12)
+        return ASSAY_MEANS_INTERVAL;
     return is_either(element, LOGICAL_STRING, CONVERTED_UTF8, CONVERTED_UTF8) ? ASSAY_MEANS_TEXT : ASSAY_MEANS_BYTES;
 }
 

@@ -90,6 +90,33 @@ static char *write_big_decimal(char *out, AssayText value, unsigned scale) {
     return assay_write_int(out, (int64_t)units, scale);
 }
 
+/* Little-endian. */
+static char *write_int128(char *out, AssayText value, bool is_signed) {
+    char bytes[1 + sizeof(AssayInt128)] = {0};
+
+    for (size_t i = 0; i < value.length; i++)
+        bytes[value.length - i] = value.data[i];
+    bytes[0] = (char)(is_signed && bytes[1] & 0x80 ? -1 : 0);
+    return write_big_decimal(out, (AssayText){bytes, sizeof bytes}, 0);
+}
+
+/* As in ISO 8601. */
+static char *write_interval(char *out, AssayText value) {
+    const uint64_t months = load_unsigned(assay_text_slice(value, 0, 4));
+    const uint64_t days = load_unsigned(assay_text_slice(value, 4, 8));
+    const uint64_t milliseconds = load_unsigned(assay_text_slice(value, 8, 12));
+    const bool has_fraction = milliseconds % 1000 != 0;
+
+    out = stpcpy(out, "P");
+    out = months ? stpcpy(assay_write_uint(out, months), "M") : out;
+    out = days ? stpcpy(assay_write_uint(out, days), "D") : out;
+    if (milliseconds == 0 && (months || days))
+        return out;
+    out = assay_write_scaled(stpcpy(out, "T"), false, has_fraction ? milliseconds : milliseconds / 1000,
+                             has_fraction ? 3 : 0);
+    return stpcpy(out, "S");
+}
+
 /* `units` count from the start of a day, and may lie before or after it. */
 static char *write_moment(char *out, int64_t day, int64_t units, unsigned scale) {
     const int64_t unit = assay_powers_of_ten[9 - scale];
@@ -123,6 +150,11 @@ static char *write_value(char *out, const AssayParquetColumn *column, AssayText 
         return assay_write_scaled(out, false, load_unsigned(value), 0);
     case ASSAY_MEANS_BIG_DECIMAL:
         return write_big_decimal(out, value, column->scale);
+    case ASSAY_MEANS_INT128:
+    case ASSAY_MEANS_UINT128:
+        return write_int128(out, value, column->meaning == ASSAY_MEANS_INT128);
+    case ASSAY_MEANS_INTERVAL:
+        return write_interval(out, value);
     case ASSAY_MEANS_REAL:
         return write_real(out, value);
     case ASSAY_MEANS_DAY:

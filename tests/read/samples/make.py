@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes the samples beside this script with other programs, so that the tests need neither pyarrow nor LibreOffice."""
+"""Writes the samples beside this script with other programs, so that the tests need none of those."""
 import csv
 import subprocess
 import tempfile
@@ -8,6 +8,8 @@ from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from pathlib import Path
 
+import duckdb
+import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -61,6 +63,15 @@ def write_parquet():
     pq.write_table(pa.Table.from_pylist(nested), HERE / "nested.parquet", store_schema=False)
 
 
+def write_rare_types():
+    signed = pl.Series([16, -2, None, -2 ** 127], dtype=pl.Int128)
+    pl.DataFrame({"tags": [["a"]] * 4, "signed": signed, "in": pl.DataFrame({"n": signed}).to_struct(),
+                  "unsigned": pl.Series([0, 2, 2 ** 64, 2 ** 128 - 1], dtype=pl.UInt128)}).write_parquet(
+                      HERE / "int128.parquet", statistics=False)
+    duckdb.sql("SELECT unnest(['14 months 2 days 3.5 seconds', '0 days', '1 day', '2 hours'])::INTERVAL AS span"
+               ).write_parquet(str(HERE / "intervals.parquet"))
+
+
 def write_workbooks():
     with tempfile.TemporaryDirectory() as profile:
         for extension in "xlsx", "xls", "ods":
@@ -70,4 +81,5 @@ def write_workbooks():
 
 if __name__ == "__main__":
     write_parquet()
+    write_rare_types()
     write_workbooks()
