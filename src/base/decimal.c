@@ -355,3 +355,16 @@ AssayDecimal assay_decimal_round(AssayDecimal number, int places, AssayRounding 
                           : rest != 0 && rounding == (negative ? ASSAY_ROUND_FLOOR : ASSAY_ROUND_CEILING);
     return with_sign(kept + away, negative, -places);
 }
+
+double assay_decimal_to_double(AssayDecimal number) {
+    const int64_t bound = INT64_C(1) << DBL_MANT_DIG;
+    char text[ASSAY_DECIMAL_TEXT_SIZE];
+
+    if (number.coefficient > bound || number.coefficient < -bound || ABS(number.exponent) > ASSAY_INT64_DIGITS)
+        return g_ascii_strtod(assay_decimal_format(number, text).data, NULL);
+
+    /* Both are exact, so the result is rounded only once. */
+    const double coefficient = (double)(int64_t)number.coefficient;
+    const double power = (double)assay_powers_of_ten[ABS(number.exponent)];
+    return number.exponent < 0 ? coefficient / power : coefficient * power;
+}

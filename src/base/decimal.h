@@ -46,6 +46,9 @@ AssayDecimal assay_decimal_normalize(AssayDecimal number);
 bool assay_decimal_to_int128(AssayDecimal number, int scale, AssayInt128 *units);
 bool assay_decimal_to_int64(AssayDecimal number, int scale, int64_t *units);
 
+/* The nearest one, which is infinite for a number that is too large. */
+double assay_decimal_to_double(AssayDecimal number);
+
 /* Digits after the point, and in all, as SQL's NUMERIC counts them: 100 has 3, 0.05 has 2 and 0 has 1. */
 int64_t assay_decimal_count_places(AssayDecimal number);
 int64_t assay_decimal_count_digits(AssayDecimal number);

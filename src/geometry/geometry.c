@@ -49,11 +49,12 @@ GEOSGeometry *assay_geometry_parse(AssayText text, GString *reason) {
         return assay_geometry_spell_binary(start, wkt, reason) ? assay_geometry_parse(assay_text_of_buffer(wkt), reason)
                                                                : NULL;
     }
-    json_t *shape = start.length > 0 && start.data[0] == '{' ? assay_geojson_read(text, &srid, reason)
-                                                             : assay_wkt_read(text, &srid, reason);
+
+    g_auto(AssayOutline) outline = {0};
+    const AssayNode *shape = start.length > 0 && start.data[0] == '{' ? assay_geojson_read(text, &outline, &srid, reason)
+                                                             : assay_wkt_read(text, &outline, &srid, reason);
     GEOSGeometry *geometry = shape ? assay_shape_build(shape, reason) : NULL;
 
-    json_decref(shape);
     if (geometry)
         GEOSSetSRID_r(assay_geos(), geometry, srid);
     return geometry;

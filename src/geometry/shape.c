@@ -1,5 +1,8 @@
 #include "geometry/shape.h"
 
+#include <math.h>
+
+#include "base/decimal.h"
 #include "base/error.h"
 
 enum { FEWEST_RING_POSITIONS = 4 };
@@ -20,7 +23,7 @@ int assay_shape_find_type(AssayText name) {
             g_ascii_strncasecmp(type_names[type], name.data, name.length) == 0)
             return type;
     }
-    return -1;
+    return ASSAY_NAME_UNKNOWN;
 }
 
 const char *assay_shape_type_name(int type) {
@@ -36,30 +39,39 @@ void assay_shape_explain(GString *reason, const char *format, ...) {
     va_end(arguments);
 }
 
+bool assay_shape_parse_number(AssayText text, double *number) {
+    AssayDecimal exact;
+
+    if (!assay_decimal_parse(text, '.', &exact))
+        return false;
+    *number = assay_decimal_to_double(exact);
+    return isfinite(*number);
+}
+
 static GEOSGeometry *refuse(GString *reason, const char *sentence) {
     assay_shape_explain(reason, "%s", sentence);
     return NULL;
 }
 
-static bool read_position(const json_t *position, double *xy, GString *reason) {
-    const size_t count = json_array_size(position);
-    bool is_position = count >= 2 && count <= 4;
+static bool read_position(const AssayNode *position, double *xy, GString *reason) {
+    bool is_position = position->kind == ASSAY_NODE_LIST && position->count >= 2 && position->count <= 4;
 
-    for (size_t i = 0; is_position && i < count; i++)
-        is_position = json_is_number(json_array_get(position, i));
+    for (size_t i = 1; is_position && i <= position->count; i++)
+        is_position = position[i].kind == ASSAY_NODE_NUMBER;
     if (!is_position)
         return refuse(reason, _("A position must be two numbers, x and y, and perhaps a height."));
-    xy[0] = json_number_value(json_array_get(position, 0));
-    xy[1] = json_number_value(json_array_get(position, 1));
+    xy[0] = position[1].number;
+    xy[1] = position[2].number;
     return true;
 }
 
-static GEOSGeometry *build_line(const json_t *positions, bool is_ring, GString *reason) {
-    const size_t count = json_array_size(positions);
+static GEOSGeometry *build_line(const AssayNode *positions, bool is_ring, GString *reason) {
+    const size_t count = positions->count;
+    const AssayNode *position = positions + 1;
     g_autofree double *xy = g_new(double, 2 * count + 1);
 
-    for (size_t i = 0; i < count; i++) {
-        if (!read_position(json_array_get(positions, i), xy + 2 * i, reason))
+    for (size_t i = 0; i < count; i++, position = assay_node_next(position)) {
+        if (!read_position(position, xy + 2 * i, reason))
             return NULL;
     }
     if (is_ring && count > 0 && (xy[0] != xy[2 * count - 2] || xy[1] != xy[2 * count - 1]))
@@ -74,22 +86,23 @@ static GEOSGeometry *build_line(const json_t *positions, bool is_ring, GString *
                    : GEOSGeom_createLineString_r(assay_geos(), sequence);
 }
 
-static GEOSGeometry *build_object(const json_t *shape, unsigned depth, GString *reason);
-static GEOSGeometry *build(int type, const json_t *list, unsigned depth, GString *reason);
+static GEOSGeometry *build_object(const AssayNode *shape, unsigned depth, GString *reason);
+static GEOSGeometry *build(int type, const AssayNode *list, unsigned depth, GString *reason);
 
-static GEOSGeometry *build_from_parts(int type, const json_t *list, unsigned depth, GString *reason) {
+static GEOSGeometry *build_from_parts(int type, const AssayNode *list, unsigned depth, GString *reason) {
     static const int part_types[] = {
         [GEOS_POLYGON] = GEOS_LINEARRING,
         [GEOS_MULTIPOINT] = GEOS_POINT,
         [GEOS_MULTILINESTRING] = GEOS_LINESTRING,
         [GEOS_MULTIPOLYGON] = GEOS_POLYGON,
     };
-    const unsigned count = (unsigned)json_array_size(list);
+    const unsigned count = list->count;
+    const AssayNode *part = list + 1;
     g_autofree GEOSGeometry **parts = g_new(GEOSGeometry *, count + 1);
 
-    for (unsigned i = 0; i < count; i++) {
-        parts[i] = type == GEOS_GEOMETRYCOLLECTION ? build_object(json_array_get(list, i), depth + 1, reason)
-                                                   : build(part_types[type], json_array_get(list, i), depth, reason);
+    for (unsigned i = 0; i < count; i++, part = assay_node_next(part)) {
+        parts[i] = type == GEOS_GEOMETRYCOLLECTION ? build_object(part, depth + 1, reason)
+                                                   : build(part_types[type], part, depth, reason);
         if (parts[i])
             continue;
         while (i-- > 0)
@@ -102,31 +115,31 @@ static GEOSGeometry *build_from_parts(int type, const json_t *list, unsigned dep
                       : GEOSGeom_createPolygon_r(assay_geos(), parts[0], parts + 1, count - 1);
 }
 
-static GEOSGeometry *build(int type, const json_t *list, unsigned depth, GString *reason) {
+static GEOSGeometry *build(int type, const AssayNode *list, unsigned depth, GString *reason) {
     double xy[2] = {0};
 
-    if (!json_is_array(list))
+    if (!list || list->kind != ASSAY_NODE_LIST)
         return refuse(reason, _("The coordinates are missing, or not nested as the geometry’s type needs."));
     if (type == GEOS_LINESTRING || type == GEOS_LINEARRING)
         return build_line(list, type == GEOS_LINEARRING, reason);
     if (type != GEOS_POINT)
         return build_from_parts(type, list, depth, reason);
-    if (json_array_size(list) == 0)
+    if (list->count == 0)
         return GEOSGeom_createEmptyPoint_r(assay_geos());
     return read_position(list, xy, reason) ? GEOSGeom_createPointFromXY_r(assay_geos(), xy[0], xy[1]) : NULL;
 }
 
-static GEOSGeometry *build_object(const json_t *shape, unsigned depth, GString *reason) {
-    const int type = assay_shape_find_type(assay_text(json_string_value(json_object_get(shape, "type"))));
+static GEOSGeometry *build_object(const AssayNode *shape, unsigned depth, GString *reason) {
+    const int type = assay_node_type(shape);
 
     if (type < 0)
         return refuse(reason, _("Write one GeoJSON geometry or feature, with a “type” such as Point."));
     if (depth > ASSAY_GEOMETRY_MAX_DEPTH)
         return refuse(reason, _("The geometry is nested too deeply."));
-    return build(type, json_object_get(shape, type == GEOS_GEOMETRYCOLLECTION ? "geometries" : "coordinates"), depth,
+    return build(type, assay_node_get(shape, assay_shape_member(type), ASSAY_NODE_LIST), depth,
                  reason);
 }
 
-GEOSGeometry *assay_shape_build(const json_t *shape, GString *reason) {
+GEOSGeometry *assay_shape_build(const AssayNode *shape, GString *reason) {
     return build_object(shape, 0, reason);
 }

@@ -1,12 +1,11 @@
 /* Well-known text, read into the lists that GeoJSON would have. */
-#include <math.h>
-
 #include "base/error.h"
 #include "geometry/shape.h"
 
 typedef struct {
     const char *at;
     unsigned depth;
+    AssayOutline *outline;
 } Parser;
 
 static char peek(Parser *parser) {
@@ -22,66 +21,68 @@ static bool take(Parser *parser, const char *word) {
     return true;
 }
 
-static json_t *discard(json_t *value) {
-    json_decref(value);
-    return NULL;
-}
+static bool read_numbers(Parser *parser) {
+    bool has_any = false;
 
-static json_t *read_position(Parser *parser) {
-    json_t *position = json_array();
-
-    while (peek(parser) && !strchr(",)", *parser->at)) {
-        const size_t length = strspn(parser->at, "0123456789+-.eE");
-        char *end = NULL;
-        const double number = g_ascii_strtod(parser->at, &end);
-        if (length == 0 || end != parser->at + length || !isfinite(number))
-            return discard(position);
-        json_array_append_new(position, json_real(number));
-        parser->at = end;
+    for (; peek(parser) && *parser->at != ',' && *parser->at != ')'; has_any = true) {
+        const AssayText digits = {parser->at, strspn(parser->at, "0123456789+-.eE")};
+        if (!assay_shape_parse_number(
+                digits, &assay_outline_add(parser->outline, ASSAY_NODE_NUMBER, ASSAY_MEMBER_OTHER)->number))
+            return false;
+        parser->at += digits.length;
     }
-    return json_array_size(position) > 0 ? position : discard(position);
+    return has_any;
 }
 
-static json_t *read_shape(Parser *parser);
+static bool read_shape(Parser *parser);
+static bool read_list(Parser *parser, int type);
 
-static json_t *read_list(Parser *parser, int type) {
+static bool read_item(Parser *parser, int type) {
+    if (type == GEOS_GEOMETRYCOLLECTION)
+        return read_shape(parser);
+
+    assay_outline_add(parser->outline, ASSAY_NODE_LIST, ASSAY_MEMBER_OTHER);
+    const bool is_nested = peek(parser) == '(' || g_ascii_toupper(*parser->at) == 'E';
+    const bool is_read =
+        is_nested ? read_list(parser, type == GEOS_MULTIPOINT ? GEOS_POINT : GEOS_LINESTRING) : read_numbers(parser);
+    assay_outline_close(parser->outline);
+    return is_read;
+}
+
+/* Into the list that is open. */
+static bool read_list(Parser *parser, int type) {
     if (take(parser, "EMPTY"))
-        return json_array();
+        return true;
     if (parser->depth > ASSAY_GEOMETRY_MAX_DEPTH || !take(parser, "("))
-        return NULL;
-    if (type == GEOS_POINT) {
-        json_t *position = read_position(parser);
-        return position && take(parser, ")") ? position : discard(position);
-    }
+        return false;
+    if (type == GEOS_POINT)
+        return read_numbers(parser) && take(parser, ")");
 
-    json_t *list = json_array();
     parser->depth++;
     do {
-        const bool is_nested = peek(parser) == '(' || g_ascii_toupper(*parser->at) == 'E';
-        json_t *item = type == GEOS_GEOMETRYCOLLECTION ? read_shape(parser)
-                       : is_nested ? read_list(parser, type == GEOS_MULTIPOINT ? GEOS_POINT : GEOS_LINESTRING)
-                                   : read_position(parser);
-        if (!item)
-            return discard(list);
-        json_array_append_new(list, item);
+        if (!read_item(parser, type))
+            return false;
     } while (take(parser, ","));
     parser->depth--;
-    return take(parser, ")") ? list : discard(list);
+    return take(parser, ")");
 }
 
-static json_t *read_shape(Parser *parser) {
+static bool read_shape(Parser *parser) {
     for (int type = GEOS_POINT; type <= GEOS_GEOMETRYCOLLECTION; type++) {
         const char *name = assay_shape_type_name(type);
         if (!name || !take(parser, name))
             continue;
         take(parser, "Z");
         take(parser, "M");
-        json_t *list = read_list(parser, type);
-        return list ? json_pack("{ssso}", "type", name, type == GEOS_GEOMETRYCOLLECTION ? "geometries" : "coordinates",
-                                list)
-                    : NULL;
+        assay_outline_add(parser->outline, ASSAY_NODE_OBJECT, ASSAY_MEMBER_OTHER);
+        assay_outline_add(parser->outline, ASSAY_NODE_NAME, ASSAY_MEMBER_TYPE)->type = type;
+        assay_outline_add(parser->outline, ASSAY_NODE_LIST, assay_shape_member(type));
+        const bool is_read = read_list(parser, type);
+        assay_outline_close(parser->outline);
+        assay_outline_close(parser->outline);
+        return is_read;
     }
-    return NULL;
+    return false;
 }
 
 static void read_srid(Parser *parser, int *srid) {
@@ -97,19 +98,18 @@ static void read_srid(Parser *parser, int *srid) {
     }
 }
 
-json_t *assay_wkt_read(AssayText text, int *srid, GString *reason) {
+const AssayNode *assay_wkt_read(AssayText text, AssayOutline *outline, int *srid, GString *reason) {
     g_autofree char *copy = assay_text_dup(text);
-    Parser parser = {copy, 0};
+    Parser parser = {copy, 0, outline};
 
     read_srid(&parser, srid);
-    json_t *shape = read_shape(&parser);
-    if (shape && !peek(&parser))
-        return shape;
+    if (read_shape(&parser) && !peek(&parser))
+        return outline->nodes;
     if (parser.at == copy)
         assay_shape_explain(reason, _("Write GeoJSON, or WKT such as POINT(12.5 55.7)."));
     else if (!peek(&parser))
         assay_shape_explain(reason, _("The WKT ends too early. It may have been cut off."));
     else
         assay_shape_explain(reason, _("The WKT goes wrong at character %u."), (unsigned)(parser.at - copy + 1));
-    return discard(shape);
+    return NULL;
 }

@@ -47,11 +47,7 @@ static bool to_double(AssayDecimal number, double *real) {
     if (number.coefficient >= bound || number.coefficient <= -bound || number.lost_digits > 0 ||
         ABS(number.exponent) > DBL_MAX_10_EXP - DBL_DIG - 1)
         return false;
-
-    char text[ASSAY_DECIMAL_TEXT_SIZE];
-    *real = number.exponent <= 0 && number.exponent >= -ASSAY_INT64_DIGITS
-                ? (double)(int64_t)number.coefficient / (double)assay_powers_of_ten[-number.exponent]
-                : g_ascii_strtod(assay_decimal_format(number, text).data, NULL);
+    *real = assay_decimal_to_double(number);
     return true;
 }
 

@@ -151,14 +151,9 @@ AssayCell assay_cell_of_number(AssayText text, AssayShows shows, bool counts_fro
     if (!assay_decimal_parse(assay_text_trim(text), '.', &number))
         return (AssayCell){ASSAY_CELL_TEXT, text};
 
-    /* Near enough for a time, and exact for a number of up to 15 digits. */
-    const bool is_short =
-        number.coefficient < assay_powers_of_ten[KEPT_DIGITS] && number.coefficient > -assay_powers_of_ten[KEPT_DIGITS];
-    if ((is_short || shows != ASSAY_SHOWS_NUMBER) && number.exponent <= 0 && number.exponent >= -ASSAY_INT64_DIGITS)
-        return assay_cell_of_serial((double)number.coefficient / (double)assay_powers_of_ten[-number.exponent], shows,
-                                    counts_from_1904, buffer);
-    assay_decimal_format(number, buffer);
-    return assay_cell_of_serial(g_ascii_strtod(buffer, NULL), shows, counts_from_1904, buffer);
+    /* Near enough for a time, and quicker for the 17 digits that those mostly have. */
+    const bool is_time = shows != ASSAY_SHOWS_NUMBER && number.exponent <= 0 && number.exponent >= -ASSAY_INT64_DIGITS;
+    return assay_cell_of_serial(is_time ? (double)number.coefficient / (double)assay_powers_of_ten[-number.exponent] : assay_decimal_to_double(number), shows, counts_from_1904, buffer);
 }
 
 AssayCell assay_cell_of_iso_time(AssayText text, char buffer[ASSAY_TYPED_TEXT_SIZE]) {
