@@ -47,8 +47,12 @@ static char *hint_for_no_header(const AssaySource *source, const char *wanted) {
         return g_strdup_printf(_("Give the columns of %s the field names, %s. Its columns are %s."), source->name,
                                wanted, *found ? found : "–");
     if (source->misplaced_header_row > 0)
-        return g_strdup_printf(ASSAY_ADVICE(_("Row %u names the fields, but the rows above it could be records, as after sorting. Move it to the top. If those rows are titles, remove them, or start each with “# ”."), _("Row %u names the fields, but the rows above it could be records, as after sorting. Move it to the top. If those rows are titles, choose the header’s row in “Reading Options”.")),
-                               source->misplaced_header_row);
+        return g_strdup_printf(
+            ASSAY_ADVICE(_("Row %u names the fields, but the rows above it could be records, as after sorting. Move it "
+                           "to the top. If those rows are titles, remove them, or start each with “# ”."),
+                         _("Row %u names the fields, but the rows above it could be records, as after sorting. Move it "
+                           "to the top. If those rows are titles, choose the header’s row in “Reading Options”.")),
+            source->misplaced_header_row);
     if (source->columns->len == 1 && strpbrk(source->columns->pdata[0], ",;\t"))
         return g_strdup_printf(_("The first row of %s is one cell, %s. Put each name and value in a cell of its own."),
                                source->name, found);

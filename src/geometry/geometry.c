@@ -51,8 +51,9 @@ GEOSGeometry *assay_geometry_parse(AssayText text, GString *reason) {
     }
 
     g_auto(AssayOutline) outline = {0};
-    const AssayNode *shape = start.length > 0 && start.data[0] == '{' ? assay_geojson_read(text, &outline, &srid, reason)
-                                                             : assay_wkt_read(text, &outline, &srid, reason);
+    const AssayNode *shape = start.length > 0 && start.data[0] == '{'
+                                 ? assay_geojson_read(text, &outline, &srid, reason)
+                                 : assay_wkt_read(text, &outline, &srid, reason);
     GEOSGeometry *geometry = shape ? assay_shape_build(shape, reason) : NULL;
 
     if (geometry)

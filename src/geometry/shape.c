@@ -136,8 +136,7 @@ static GEOSGeometry *build_object(const AssayNode *shape, unsigned depth, GStrin
         return refuse(reason, _("Write one GeoJSON geometry or feature, with a “type” such as Point."));
     if (depth > ASSAY_GEOMETRY_MAX_DEPTH)
         return refuse(reason, _("The geometry is nested too deeply."));
-    return build(type, assay_node_get(shape, assay_shape_member(type), ASSAY_NODE_LIST), depth,
-                 reason);
+    return build(type, assay_node_get(shape, assay_shape_member(type), ASSAY_NODE_LIST), depth, reason);
 }
 
 GEOSGeometry *assay_shape_build(const AssayNode *shape, GString *reason) {

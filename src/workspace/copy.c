@@ -45,11 +45,39 @@ static char *title_of(const AssayTableData *data) {
     return g_strdelimit(assay_project_table_label(data->project, data->table), "/\\", '-');
 }
 
+static bool is_from_workbook(const AssayTableData *data) {
+    const AssayFormat format = data->source->format;
+    return format == ASSAY_FORMAT_XLSX || format == ASSAY_FORMAT_XLS || format == ASSAY_FORMAT_ODS;
+}
+
+GPtrArray *assay_copy_list_omissions(const AssayCopy *copy, const AssayWorkspace *workspace) {
+    const GPtrArray *parts = assay_workspace_get_parts(workspace);
+    GPtrArray *lines = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+    g_autoptr(GHashTable) paths = g_hash_table_new(g_str_hash, g_str_equal);
+    bool has_workbook = false;
+
+    for (guint t = 0; t < copy->tables->len; t++) {
+        const AssayTableData *data = copy->tables->pdata[t];
+        if (!data->feed->part)
+            continue;
+        g_hash_table_add(paths, data->feed->part->path);
+        has_workbook |= is_from_workbook(data);
+        if (data->source->header_row > 1)
+            g_ptr_array_add(lines, g_strdup_printf(_("The rows above the header of %s"), data->source->name));
+    }
+    for (guint p = 0; p < parts->len; p++) {
+        const AssayPart *part = parts->pdata[p];
+        if (g_hash_table_contains(paths, part->path) && !assay_workspace_table_of(workspace, part))
+            g_ptr_array_add(lines, assay_part_dup_short_name(part));
+    }
+    if (has_workbook)
+        g_ptr_array_insert(lines, 0, g_strdup(_("Formatting, and formulas; their results are kept")));
+    return lines;
+}
+
 static const char *propose_extension(const AssayCopy *copy) {
     for (guint t = 0; t < copy->tables->len; t++) {
-        const AssayFormat format = ((const AssayTableData *)copy->tables->pdata[t])->source->format;
-        if ((format == ASSAY_FORMAT_XLSX || format == ASSAY_FORMAT_XLS || format == ASSAY_FORMAT_ODS) &&
-            assay_copy_fits_workbook(copy, NULL))
+        if (is_from_workbook(copy->tables->pdata[t]) && assay_copy_fits_workbook(copy, NULL))
             return ".xlsx";
     }
     return copy->tables->len == 1 ? ".csv" : ".zip";

@@ -18,6 +18,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AssayCopy, assay_copy_free)
 /* Such as "samples (edited).csv", of the originals' kind. The folder, which may be NULL, has no file of that name. */
 char *assay_copy_propose_name(const AssayCopy *copy, const char *folder);
 
+/* What the originals hold that the copy will not, a line for each. The array ends in NULL. */
+GPtrArray *assay_copy_list_omissions(const AssayCopy *copy, const AssayWorkspace *workspace);
+
 /* Whether a copy of this name can hold more than one table. */
 bool assay_copy_path_takes_several(const char *path);
 

@@ -356,15 +356,14 @@ void assay_workspace_mark_saved(AssayWorkspace *workspace, const AssayTableData 
 bool assay_workspace_check_output_path(const AssayWorkspace *workspace, const char *path, GError **error) {
     const AssayProject *project = workspace->project;
     g_autofree char *name = g_filename_display_basename(path);
+    g_autoptr(GHashTable) stamps = assay_stamp_references(project);
+    g_autoptr(GList) references = g_hash_table_get_keys(stamps);
     bool is_input = assay_same_file(project->path, path);
 
     for (guint p = 0; p < workspace->parts->len; p++)
         is_input |= assay_same_file(((const AssayPart *)workspace->parts->pdata[p])->path, path);
-    for (guint t = 0; t < project->tables->len; t++) {
-        const char *source = assay_project_table(project, t)->source;
-        g_autofree char *resolved = source ? assay_project_resolve_path(project, source) : NULL;
-        is_input |= assay_same_file(resolved, path);
-    }
+    for (const GList *each = references; each; each = each->next)
+        is_input |= assay_same_file(each->data, path);
     return !is_input ||
            ASSAY_FAIL(error, ASSAY_ERROR_WRITE,
                       _("%s is one of the files that were opened, and those are never changed. Choose another name."),

@@ -79,7 +79,7 @@ void assay_workspace_mark_saved(AssayWorkspace *workspace, const AssayTableData 
 /* Gives the tables that need no file the edits that a crash has left for them. False if there are none. */
 bool assay_workspace_recover(AssayWorkspace *workspace);
 
-/* Refuses the project's file, and any that was opened. */
+/* Refuses the project's file, those that it refers to, and any that was opened. */
 bool assay_workspace_check_output_path(const AssayWorkspace *workspace, const char *path, GError **error);
 
 AssayLoadedData *assay_workspace_take_snapshot(AssayWorkspace *workspace);

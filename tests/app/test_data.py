@@ -348,6 +348,8 @@ class Workbook(DataTest):
         self.verdict("Ready")
 
         self.key("ctrl+s")
+        self.find("Formatting, and formulas")
+        self.click("Save a Copy…")
         self.focus(self.dialog("Save Edits to a Copy"))
         self.key("Return")
         self.until((self.folder / "our list (edited).xlsx").exists, "the copy")
@@ -384,7 +386,7 @@ class Workbook(DataTest):
 class StaleResults(DataTest, SchemaSteps):
     def test_no_verdict_until_a_workbook_is_read_for_the_new_fields(self):
         book = openpyxl.Workbook()
-        for text in ("old", "new", "A"):
+        for text in ("old", None, "new", "A"):
             book.active.append([text])
         book.save(self.folder / "sites.xlsx")
         self.start(self.write("p.assay", {**SITES, "tables": [{"name": "sites", "fields": [{"name": "old"}]}]}),

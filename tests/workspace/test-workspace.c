@@ -216,6 +216,8 @@ static void test_a_copy_reads_the_same(void) {
         g_autoptr(AssayCopy) copy = assay_copy_new(workspace);
         g_autofree char *name = assay_copy_propose_name(copy, ".");
         g_assert_cmpstr(name, ==, n_tables == 1 ? "sites (edited).csv" : "Data (edited).zip");
+        g_autoptr(GPtrArray) omissions = assay_copy_list_omissions(copy, workspace);
+        g_assert_cmpstrv(omissions->pdata, ((const char *[]){"The rows above the header of sites.csv", NULL}));
         g_assert_true(assay_copy_save(copy, name, NULL, NULL));
         g_assert_false(assay_copy_save(copy, "commas.xlsx", NULL, NULL));
         assay_workspace_note_copy(workspace, copy, name);
@@ -230,6 +232,16 @@ static void test_a_copy_reads_the_same(void) {
     }
     g_assert_true(g_file_get_contents("sites.csv", &after, NULL, NULL));
     g_assert_cmpstr(after, ==, original);
+}
+
+static void test_a_copy_replaces_no_reference(void) {
+    g_autoptr(AssayProject) project =
+        test_project("`tables`: [{`name`: `a`, `fields`: [{`name`: `x`}], `source`: `lists.xlsx#a`}]");
+    g_autoptr(AssayWorkspace) workspace = assay_workspace_new(project);
+
+    test_write("lists.xlsx", "");
+    g_assert_false(assay_workspace_check_output_path(workspace, "lists.xlsx", NULL));
+    g_assert_true(assay_workspace_check_output_path(workspace, "lists (edited).xlsx", NULL));
 }
 
 static void test_prefilled_tables(void) {
@@ -440,6 +452,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/undo-and-unsaved-edits", test_undo_and_unsaved_edits);
     g_test_add_func("/a-file-changes", test_a_file_changes);
     g_test_add_func("/a-copy-reads-the-same", test_a_copy_reads_the_same);
+    g_test_add_func("/copy-replaces-no-reference", test_a_copy_replaces_no_reference);
     g_test_add_func("/prefilled-tables", test_prefilled_tables);
     g_test_add_func("/edits-outlast-their-file", test_edits_outlast_their_file);
     g_test_add_func("/a-workbook-copy-reads-the-same", test_a_workbook_copy_reads_the_same);

@@ -77,6 +77,19 @@ static bool may_replace_copy(const AssayDataPage *self, const AssayCopy *copy) {
            (!self->copy_table || self->copy_table == find_lone_table(copy->tables));
 }
 
+static void ask_where(void *page, G_GNUC_UNUSED unsigned answer, void *data) {
+    Saving *saving = data;
+    const AssayPart *part = ((const AssayTableData *)saving->copy->tables->pdata[0])->feed->part;
+    g_autofree char *folder =
+        part && !g_str_has_prefix(part->path, g_get_user_cache_dir()) ? g_path_get_dirname(part->path) : NULL;
+    g_autofree char *name = assay_copy_propose_name(saving->copy, folder);
+
+    assay_choose_files(
+        page,
+        &(AssayFileRequest){GTK_FILE_CHOOSER_ACTION_SAVE, _("Save Edits to a Copy"), .name = name, .folder = folder},
+        save_to, g_rc_box_acquire(saving), release_saving);
+}
+
 static void save(AssayDataPage *self, Saving *saving, bool asks_where) {
     saving->copy = assay_copy_new(assay_data_page_workspace(self));
     if (!saving->copy)
@@ -86,14 +99,16 @@ static void save(AssayDataPage *self, Saving *saving, bool asks_where) {
         return;
     }
 
-    const AssayPart *part = ((const AssayTableData *)saving->copy->tables->pdata[0])->feed->part;
-    g_autofree char *folder =
-        part && !g_str_has_prefix(part->path, g_get_user_cache_dir()) ? g_path_get_dirname(part->path) : NULL;
-    g_autofree char *name = assay_copy_propose_name(saving->copy, folder);
-    assay_choose_files(
-        self,
-        &(AssayFileRequest){GTK_FILE_CHOOSER_ACTION_SAVE, _("Save Edits to a Copy"), .name = name, .folder = folder},
-        save_to, g_rc_box_acquire(saving), release_saving);
+    g_autoptr(GPtrArray) omissions = assay_copy_list_omissions(saving->copy, assay_data_page_workspace(self));
+    if (omissions->len == 0) {
+        ask_where(self, 0, saving);
+        return;
+    }
+    assay_ask(self,
+              &(AssayQuestion){
+                  _("Save Only the Tables?"), _("The original files stay as they are. The copy leaves out:"),
+                  (const char *const *)omissions->pdata, .answers = {{_("_Save a Copy…"), ADW_RESPONSE_SUGGESTED}}},
+              ask_where, g_rc_box_acquire(saving), release_saving);
 }
 
 void assay_data_page_save_edits(AssayDataPage *self, bool asks_where) {

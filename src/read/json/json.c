@@ -70,7 +70,8 @@ static void cut(Job *job) {
     const uint64_t step = wanted ? wanted : MAX(SMALLEST_PIECE, job->input->size / MOST_PIECES);
     g_autoptr(GString) first = g_string_new(NULL);
     g_autoptr(GString) text = g_string_new(NULL);
-    const char *brace = read_string(job->input, job->span.start, FIRST_LOOK, first, NULL) ? strchr(first->str, '{') : NULL;
+    const char *brace =
+        read_string(job->input, job->span.start, FIRST_LOOK, first, NULL) ? strchr(first->str, '{') : NULL;
     const char *colon = brace ? strchr(brace, ':') : NULL;
 
     for (uint64_t offset = step; colon && offset + step / 2 < job->span.end; offset += step) {
@@ -300,7 +301,9 @@ AssaySource *assay_json_open(AssayInput *input, const AssayOpening *opening, GEr
     }
 
     job.span = (AssayJsonSpan){(uint64_t)(text - first->str), input->size};
-    job.layout = text[n_spaces] == '[' ? ASSAY_JSON_ARRAY : assay_json_find_features(input, &job.span, opening->options->progress) ? ASSAY_JSON_FEATURES : ASSAY_JSON_OBJECTS;
+    job.layout = text[n_spaces] == '['                                                    ? ASSAY_JSON_ARRAY
+                 : assay_json_find_features(input, &job.span, opening->options->progress) ? ASSAY_JSON_FEATURES
+                                                                                          : ASSAY_JSON_OBJECTS;
     const bool is_parsed = parse(&job, !opening->options->sample, error);
     AssaySource *source = is_parsed && assay_input_check_unchanged(input, error) ? join_pieces(&job, error) : NULL;
     g_clear_pointer(&job.spool, assay_input_unref);

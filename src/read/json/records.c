@@ -22,7 +22,7 @@ struct AssayJsonRecords {
     AssayJsonKey root; /* the parent of keys that have their own names */
     AssayJsonKey feature;
     AssayJsonKey *record; /* one of those two */
-    AssayJsonKey *key; /* the latest */
+    AssayJsonKey *key;    /* the latest */
     const AssayJsonKey *objects[MOST_DEPTH];
     unsigned depth;
     uint64_t n_records;

@@ -12,7 +12,7 @@ struct AssayJsonKey {
     uint64_t last_record; /* in which it had a value or null */
     bool has_value;
     bool has_object;
-    bool takes_objects; /* as values: it is a geometry's */
+    bool takes_objects;    /* as values: it is a geometry's */
     bool holds_properties; /* of a feature */
     const AssayJsonKey *parent;
     AssayJsonKey *follower; /* the key that came next last time, and most likely will again */

@@ -153,7 +153,9 @@ AssayCell assay_cell_of_number(AssayText text, AssayShows shows, bool counts_fro
 
     /* Near enough for a time, and quicker for the 17 digits that those mostly have. */
     const bool is_time = shows != ASSAY_SHOWS_NUMBER && number.exponent <= 0 && number.exponent >= -ASSAY_INT64_DIGITS;
-    return assay_cell_of_serial(is_time ? (double)number.coefficient / (double)assay_powers_of_ten[-number.exponent] : assay_decimal_to_double(number), shows, counts_from_1904, buffer);
+    return assay_cell_of_serial(is_time ? (double)number.coefficient / (double)assay_powers_of_ten[-number.exponent]
+                                        : assay_decimal_to_double(number),
+                                shows, counts_from_1904, buffer);
 }
 
 AssayCell assay_cell_of_iso_time(AssayText text, char buffer[ASSAY_TYPED_TEXT_SIZE]) {
