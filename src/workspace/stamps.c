@@ -4,13 +4,22 @@
 
 #include "model/references.h"
 
+static void add_facts(GString *stamp, const struct stat *file) {
+    g_string_append_printf(stamp, "%ju %jd %jd.%ld;", (uintmax_t)file->st_ino, (intmax_t)file->st_size,
+                           (intmax_t)file->st_mtim.tv_sec, file->st_mtim.tv_nsec);
+}
+
 char *assay_stamp_file(const char *path) {
+    g_autofree char *log = g_strconcat(path, "-wal", NULL);
+    GString *stamp = g_string_new(NULL);
     struct stat file;
 
-    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
-        return g_strdup("");
-    return g_strdup_printf("%ju %jd %jd.%ld", (uintmax_t)file.st_ino, (intmax_t)file.st_size,
-                           (intmax_t)file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
+    if (stat(path, &file) == 0 && S_ISREG(file.st_mode))
+        add_facts(stamp, &file);
+    /* While a program such as QGIS has a database open, its changes are only in the log. */
+    if (stamp->len > 0 && stat(log, &file) == 0 && file.st_size > 0)
+        add_facts(stamp, &file);
+    return g_string_free(stamp, FALSE);
 }
 
 bool assay_stamp_holds(const char *stamp, const char *path) {

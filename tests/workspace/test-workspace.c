@@ -244,6 +244,16 @@ static void test_a_copy_replaces_no_reference(void) {
     g_assert_true(assay_workspace_check_output_path(workspace, "lists (edited).xlsx", NULL));
 }
 
+static void test_a_change_in_a_log_is_noticed(void) {
+    test_write("logged.db", "pages");
+    g_autofree char *stamp = assay_stamp_file("logged.db");
+
+    test_write("logged.db-wal", "");
+    g_assert_true(assay_stamp_holds(stamp, "logged.db"));
+    test_write("logged.db-wal", "a page");
+    g_assert_false(assay_stamp_holds(stamp, "logged.db"));
+}
+
 static void test_prefilled_tables(void) {
     g_autoptr(AssayProject) project =
         test_project("`for_reporters`: true, `tables`: ["
@@ -453,6 +463,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/a-file-changes", test_a_file_changes);
     g_test_add_func("/a-copy-reads-the-same", test_a_copy_reads_the_same);
     g_test_add_func("/copy-replaces-no-reference", test_a_copy_replaces_no_reference);
+    g_test_add_func("/change-in-a-log", test_a_change_in_a_log_is_noticed);
     g_test_add_func("/prefilled-tables", test_prefilled_tables);
     g_test_add_func("/edits-outlast-their-file", test_edits_outlast_their_file);
     g_test_add_func("/a-workbook-copy-reads-the-same", test_a_workbook_copy_reads_the_same);
