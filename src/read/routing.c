@@ -88,6 +88,11 @@ static int count_named_fields(const Routing *routing, const AssayPart *part, con
 
     options.sample = 1;
     g_autoptr(AssaySource) source = assay_part_open(part, table, &options, error);
+    if (source && source->misplaced_header_row > 0) { /* it is still the table's, and must not be passed over */
+        options.header_row = source->misplaced_header_row;
+        assay_source_unref(source);
+        source = assay_part_open(part, table, &options, error);
+    }
     if (!source)
         return -1;
     AssayColumnMap map = assay_header_map_source(source, table);

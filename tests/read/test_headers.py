@@ -57,6 +57,12 @@ class Headers(ReadingTest):
                 with self.subTest(text, name=name):
                     self.assertEqual(self.findings(name), [])
 
+    def test_a_sorted_sheet_is_not_passed_over(self):
+        self.write_table(SITE, PH)
+        sheets = {"May": [["site", "ph"], ["a", "7"]], "June": [["a", "x"], ["site", "ph"]]}
+        self.assertIn("Any of “May”, “June”",
+                      self.cli("validate", "p.assay", self.put("t.xlsx", workbook(**sheets)), status=2))
+
     def test_a_value_that_is_a_fields_name_makes_no_header(self):
         for name in self.in_each_format(["kind", "name", "note"], "a,b,c\nname,x,y\nd,e,f\n"):
             self.assertEqual(self.brief(name, keys=("kind", "level")), [("column", "BLOCKER")])
