@@ -98,11 +98,6 @@ static void clear_condition(void *condition) {
     g_free(((Condition *)condition)->wanted);
 }
 
-static bool keep_cell(G_GNUC_UNUSED AssayRecord record, AssayText text, void *kept) {
-    *(char **)kept = assay_text_dup(assay_text_trim(text));
-    return true;
-}
-
 static bool add_conditions(const AssayTableData *data, AssayRecord record, size_t column, Walk *walk, GError **error) {
     const AssayPairs pairs = assay_table_data_column(data, column)->field->link->conditions;
 
@@ -112,7 +107,7 @@ static bool add_conditions(const AssayTableData *data, AssayRecord record, size_
         size_t own = 0;
         if (!assay_table_find_field(data->table, pairs.keys[p], &own, error) ||
             !assay_table_find_field(walk->parent->table, pairs.values[p], &condition.column, error) ||
-            !assay_table_data_fetch_cells(data, &record, 1, own, keep_cell, &condition.wanted, error))
+            !assay_table_data_dup_cell(data, record, own, &condition.wanted, error))
             return false;
         g_array_append_val(walk->conditions, condition);
     }
@@ -125,12 +120,13 @@ static bool parse_number(AssayText text, AssayDecimal *number) {
 
 static bool meets(const Walk *walk, const Condition *condition, AssayText cell) {
     const AssayField *field = assay_table_field(walk->parent->table, condition->column);
+    const AssayText wanted = assay_text_trim(assay_text(condition->wanted));
     AssayDecimal numbers[2];
 
     if (assay_type_is_number(assay_field_type_info(field->type)->value_type) && parse_number(cell, &numbers[0]) &&
-        parse_number(assay_text(condition->wanted), &numbers[1]))
+        parse_number(wanted, &numbers[1]))
         return assay_decimal_compare(numbers[0], numbers[1]) == 0;
-    return assay_text_equal(cell, assay_text(condition->wanted));
+    return assay_text_equal(cell, wanted);
 }
 
 static bool walk_batch(const AssayBatch *batch, G_GNUC_UNUSED unsigned worker, void *data) {

@@ -258,11 +258,6 @@ static void offer_for_type(const AssayReading *reading, size_t column, const cha
         offer(fixes, nearest, cell, mend(reading, &nearest, assay_text(cell)));
 }
 
-static bool keep_cell(G_GNUC_UNUSED AssayRecord record, AssayText text, void *kept) {
-    *(char **)kept = assay_text_dup(text);
-    return true;
-}
-
 /* A quote that never closes has swallowed the rows after it, so that row cannot be kept. */
 static bool collect_mendable(const AssayBatch *batch, G_GNUC_UNUSED unsigned worker, void *layer) {
     for (const AssayFlaw *flaw = batch->flaws; flaw && flaw < batch->flaws + batch->n_flaws; flaw++) {
@@ -316,7 +311,7 @@ void assay_propose_fixes(const AssayFixSite *site, AssayProgress *progress, GArr
         offer_for_twin(site, progress, fixes);
     if (!reading || !assay_table_find_field(site->data->table, outcome->field, &column, NULL) ||
         assay_table_data_forbids_cell(site->data, site->record, column) ||
-        !assay_table_data_fetch_cells(site->data, &site->record, 1, column, keep_cell, &cell, NULL) || !cell)
+        !assay_table_data_dup_cell(site->data, site->record, column, &cell, NULL) || !cell)
         return;
 
     const AssayField *field = assay_table_data_column(site->data, column)->field;

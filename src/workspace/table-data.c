@@ -227,6 +227,16 @@ bool assay_table_data_fetch_cells(const AssayTableData *data, const AssayRecord 
                               error);
 }
 
+static bool keep_cell(G_GNUC_UNUSED AssayRecord record, AssayText text, void *kept) {
+    *(char **)kept = assay_text_dup(text);
+    return true;
+}
+
+bool assay_table_data_dup_cell(const AssayTableData *data, AssayRecord record, size_t column, char **cell,
+                               GError **error) {
+    return assay_table_data_fetch_cells(data, &record, 1, column, keep_cell, cell, error);
+}
+
 AssayRecord assay_table_data_find_row(const AssayTableData *data, uint32_t row) {
     AssayRecord low = MIN(data->last, 1);
 

@@ -67,6 +67,10 @@ typedef bool (*AssayCellFunc)(AssayRecord record, AssayText text, void *data);
 bool assay_table_data_fetch_cells(const AssayTableData *data, const AssayRecord *records, size_t count, size_t column,
                                   AssayCellFunc func, void *user_data, GError **error);
 
+/* Leaves `cell` as it is if the record is deleted. */
+bool assay_table_data_dup_cell(const AssayTableData *data, AssayRecord record, size_t column, char **cell,
+                               GError **error);
+
 /* The first record that stands in a spreadsheet's row or below it, or else the last. */
 AssayRecord assay_table_data_find_row(const AssayTableData *data, uint32_t row);
 
