@@ -38,6 +38,25 @@ bool assay_cli_parse(GStrv *arguments, const AssayUsage *usage, const GOptionEnt
     return false;
 }
 
+GOptionEntry assay_cli_encoding_option(char **encoding) {
+    return (GOptionEntry){"encoding", 0,
+                          0,          G_OPTION_ARG_STRING,
+                          encoding,   N_("Read text in this encoding, such as windows-1252, instead of UTF-8"),
+                          N_("NAME")};
+}
+
+GOptionEntry assay_cli_format_option(char **format) {
+    return (GOptionEntry){
+        "format",    0, 0, G_OPTION_ARG_STRING, format, N_("Print the report as text (the default) or json"),
+        N_("FORMAT")};
+}
+
+GOptionEntry assay_cli_set_option(GStrv *settings) {
+    return (GOptionEntry){
+        "set",           0, 0, G_OPTION_ARG_STRING_ARRAY, settings, N_("Give a parameter a value; may be repeated"),
+        N_("NAME=VALUE")};
+}
+
 bool assay_cli_wants_json(const char *format, bool *wants_json, GError **error) {
     *wants_json = g_strcmp0(format, "json") == 0;
     if (*wants_json || !format || strcmp(format, "text") == 0)
@@ -62,8 +81,21 @@ bool assay_cli_print(const char *text, GError **error) {
     return output && assay_output_write(output, assay_text(text), error) && assay_output_commit(output, false, error);
 }
 
+AssayExit assay_cli_print_report(const AssayReport *report, bool as_json, GError **error) {
+    g_autofree char *summary =
+        as_json ? assay_report_json(report) : assay_report_text(report, assay_cli_has_colour(), error);
+
+    return summary && assay_cli_print(summary, error) ? assay_cli_exit_for(assay_report_verdict(report))
+                                                      : ASSAY_EXIT_ERROR;
+}
+
 void assay_cli_remark(const char *text) {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     g_autofree char *line = assay_text_excerpt(assay_text(valid), LONGEST_REMARK);
     (void)fprintf(stderr, "assay-cli: %s\n", line);
+}
+
+void assay_cli_remark_all(const GPtrArray *texts) {
+    for (guint t = 0; t < texts->len; t++)
+        assay_cli_remark(texts->pdata[t]);
 }

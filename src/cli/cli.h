@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/workers.h"
-#include "engine/results.h"
+#include "report/report.h"
 
 typedef enum {
     ASSAY_EXIT_READY = 0,
@@ -30,6 +30,11 @@ typedef struct {
 /* Takes the options out of the arguments, and counts the rest. --help prints and exits. */
 bool assay_cli_parse(GStrv *arguments, const AssayUsage *usage, const GOptionEntry *options, GError **error);
 
+/* The options that several commands have. */
+GOptionEntry assay_cli_encoding_option(char **encoding);
+GOptionEntry assay_cli_format_option(char **format);
+GOptionEntry assay_cli_set_option(GStrv *settings);
+
 /* Reads --format; NULL is text. */
 bool assay_cli_wants_json(const char *format, bool *wants_json, GError **error);
 
@@ -39,9 +44,11 @@ AssayExit assay_cli_exit_for(AssayVerdict verdict);
 bool assay_cli_has_colour(void);
 
 bool assay_cli_print(const char *text, GError **error);
+AssayExit assay_cli_print_report(const AssayReport *report, bool as_json, GError **error);
 
 /* A line on standard error, free of control characters. */
 void assay_cli_remark(const char *text);
+void assay_cli_remark_all(const GPtrArray *texts);
 
 /* keys.c. Puts a server's key, from standard input, in the keyring, or else takes it out. */
 AssayExit assay_cli_keep_key(const char *url, const char *scheme, bool keeps, GError **error);

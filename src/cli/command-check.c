@@ -14,8 +14,7 @@ AssayExit assay_cli_check(GStrv *arguments, GError **error) {
     };
     g_autofree char *format = NULL;
     const GOptionEntry options[] = {
-        {"format", 0, 0, G_OPTION_ARG_STRING, &format, N_("Print the report as text (the default) or json"),
-         N_("FORMAT")},
+        assay_cli_format_option(&format),
         {0},
     };
     bool wants_json = false;

@@ -28,8 +28,7 @@ AssayExit assay_cli_export(GStrv *arguments, GError **error) {
     const GOptionEntry entries[] = {
         {"to", 0, 0, G_OPTION_ARG_STRING, &name, N_("Write this form"), N_("FORM")},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, N_("Write to this file"), N_("FILE")},
-        {"set", 0, 0, G_OPTION_ARG_STRING_ARRAY, &settings, N_("Give a parameter a value; may be repeated"),
-         N_("NAME=VALUE")},
+        assay_cli_set_option(&settings),
         {0},
     };
 

@@ -40,8 +40,7 @@ AssayExit assay_cli_import(GStrv *arguments, GError **error) {
          N_("PROJECT")},
         {"profile", 0, 0, G_OPTION_ARG_STRING, &profile_name,
          N_("Give the project this profile; Reportnet’s files get reportnet-classic"), N_("NAME")},
-        {"encoding", 0, 0, G_OPTION_ARG_STRING, &encoding,
-         N_("Read text in this encoding, such as windows-1252, instead of UTF-8"), N_("NAME")},
+        assay_cli_encoding_option(&encoding),
         {0},
     };
     AssayProfileId profile = ASSAY_PROFILE_STANDARD;

@@ -51,8 +51,7 @@ static bool parse_options(GStrv *arguments, Options *options, GError **error) {
          N_("Put the server’s token, from standard input, in the keyring")},
         {"forget-key", 0, 0, G_OPTION_ARG_NONE, &options->forgets_key,
          N_("Take the server’s token out of the keyring")},
-        {"format", 0, 0, G_OPTION_ARG_STRING, &options->format, N_("Print the report as text (the default) or json"),
-         N_("FORMAT")},
+        assay_cli_format_option(&options->format),
         {0},
     };
 
@@ -95,11 +94,8 @@ static bool allow(AssayLaunch *launch, const Options *options, GError **error) {
 
 static AssayExit print_report(const AssayResults *results, const Options *options, GError **error) {
     g_autoptr(GPtrArray) notices = g_ptr_array_new_with_free_func(g_free);
-    const AssayReport report = {.results = results, .notices = notices};
-    g_autofree char *summary =
-        options->wants_json ? assay_report_json(&report) : assay_report_text(&report, assay_cli_has_colour(), error);
 
-    return summary && assay_cli_print(summary, error) ? assay_cli_exit_for(results->verdict) : ASSAY_EXIT_ERROR;
+    return assay_cli_print_report(&(AssayReport){.results = results, .notices = notices}, options->wants_json, error);
 }
 
 static char *convert(const AssayLaunch *launch, const char *file, const AssayScratch *scratch, GError **error) {

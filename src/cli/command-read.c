@@ -15,8 +15,7 @@ AssayExit assay_cli_read(GStrv *arguments, GError **error) {
     const GOptionEntry options[] = {
         {"sheet", 0, 0, G_OPTION_ARG_STRING, &sheet,
          N_("Read this sheet, database table or member of an archive, instead of the first"), N_("NAME")},
-        {"encoding", 0, 0, G_OPTION_ARG_STRING, &encoding,
-         N_("Read text in this encoding, such as windows-1252, instead of UTF-8"), N_("NAME")},
+        assay_cli_encoding_option(&encoding),
         {0},
     };
     uint64_t n_flawed = 0;
@@ -40,7 +39,6 @@ AssayExit assay_cli_read(GStrv *arguments, GError **error) {
                                         "%s: %u rows have too many cells, a stray quote or a formula without a result.",
                                         n_flawed),
                             source->name, (unsigned)n_flawed));
-    for (guint n = 0; n < notices->len; n++)
-        assay_cli_remark(notices->pdata[n]);
+    assay_cli_remark_all(notices);
     return ASSAY_EXIT_READY;
 }

@@ -42,8 +42,7 @@ static bool parse_options(GStrv *arguments, Options *options, GError **error) {
         G_MAXUINT,
     };
     const GOptionEntry entries[] = {
-        {"format", 0, 0, G_OPTION_ARG_STRING, &options->format, N_("Print the report as text (the default) or json"),
-         N_("FORMAT")},
+        assay_cli_format_option(&options->format),
         {"findings", 0, 0, G_OPTION_ARG_FILENAME, &options->findings,
          N_("Write every finding to this CSV file, or as JSON to a .json file"), N_("FILE")},
         {"report", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->reports,
@@ -108,11 +107,6 @@ static bool check_paths(const AssayResults *results, const Options *options, GEr
     return assay_check_output_paths(results, paths, error);
 }
 
-static void remark_on(const GPtrArray *notices) {
-    for (guint n = 0; n < notices->len; n++)
-        assay_cli_remark(notices->pdata[n]);
-}
-
 static AssayHandover *hand_over(const AssayResults *results, const Options *options, GError **error) {
     g_autoptr(AssayProgressBar) bar = assay_progress_bar_start(_("Writing records"));
 
@@ -146,7 +140,7 @@ static bool write_files(AssayReport *report, const Options *options, AssayHandov
     if (options->output || options->rejects) {
         if (!(report->handover = *handover = hand_over(report->results, options, error)))
             return false;
-        remark_on(report->handover->notices);
+        assay_cli_remark_all(report->handover->notices);
     }
     if (options->findings && !save(*report, assay_findings_kind_of_path(options->findings), options->findings, error))
         return false;
@@ -174,10 +168,8 @@ AssayExit assay_cli_validate(GStrv *arguments, GError **error) {
     if (!results || (!results->is_cancelled && !write_files(&report, &options, &handover, error)))
         return ASSAY_EXIT_ERROR;
 
-    g_autofree char *summary =
-        wants_json ? assay_report_json(&report) : assay_report_text(&report, assay_cli_has_colour(), error);
-    if (!summary || !assay_cli_print(summary, error))
-        return ASSAY_EXIT_ERROR;
-    remark_on(notices);
-    return assay_cli_exit_for(assay_report_verdict(&report));
+    const AssayExit status = assay_cli_print_report(&report, wants_json, error);
+    if (status != ASSAY_EXIT_ERROR)
+        assay_cli_remark_all(notices);
+    return status;
 }

@@ -42,8 +42,7 @@ static bool read_run_options(const AssayDataOptions *options, AssayRunOptions *r
 bool assay_cli_parse_with_data(GStrv *arguments, const AssayUsage *usage, const GOptionEntry *own,
                                AssayDataOptions *options, GError **error) {
     const GOptionEntry entries[] = {
-        {"set", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->parameters, N_("Give a parameter a value; may be repeated"),
-         N_("NAME=VALUE")},
+        assay_cli_set_option(&options->parameters),
         {"fail-on", 0, 0, G_OPTION_ARG_STRING, &options->fail_on,
          N_("Block from this level up: BLOCKER (the default), ERROR, WARNING or INFO"), N_("LEVEL")},
         {"sample", 0, 0, G_OPTION_ARG_STRING, &options->sample, N_("Read only the first N records of each file"), "N"},
@@ -51,8 +50,7 @@ bool assay_cli_parse_with_data(GStrv *arguments, const AssayUsage *usage, const 
          "N"},
         {"sql-seconds", 0, 0, G_OPTION_ARG_STRING, &options->sql_seconds,
          N_("Let a SQL rule take N seconds instead of 20, and as many again for each million rows"), "N"},
-        {"encoding", 0, 0, G_OPTION_ARG_STRING, &options->encoding,
-         N_("Read text in this encoding, such as windows-1252, instead of UTF-8"), N_("NAME")},
+        assay_cli_encoding_option(&options->encoding),
         {"date-format", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->date_formats,
          N_("Also accept dates spelt like this, such as DD/MM/YYYY"), N_("SPELLING")},
         {"decimal", 0, 0, G_OPTION_ARG_STRING, &options->decimal,
