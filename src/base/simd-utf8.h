@@ -13,6 +13,23 @@ static inline AssayBytes assay_bytes_at(const char *bytes) {
     return loaded;
 }
 
+static inline AssayBytes assay_bytes_least(AssayBytes a, AssayBytes b) {
+#if defined(ASSAY_USE_AVX512)
+    return (AssayBytes)_mm512_min_epu8((__m512i)a, (__m512i)b);
+#else
+    return (AssayBytes)_mm256_min_epu8((__m256i)a, (__m256i)b);
+#endif
+}
+
+/* What is left of `a` above `b`. */
+static inline AssayBytes assay_bytes_excess(AssayBytes a, uint8_t b) {
+#if defined(ASSAY_USE_AVX512)
+    return (AssayBytes)_mm512_subs_epu8((__m512i)a, _mm512_set1_epi8((char)b));
+#else
+    return (AssayBytes)_mm256_subs_epu8((__m256i)a, _mm256_set1_epi8((char)b));
+#endif
+}
+
 static inline AssayBytes assay_look_up_nibbles(const uint8_t table[16], AssayBytes nibbles) {
     const __m128i entries = _mm_loadu_si128((const void *)table);
 #if defined(ASSAY_USE_AVX512)
@@ -87,8 +104,8 @@ static inline AssayBytes assay_find_utf8_faults(const char *bytes) {
                                            CUT};
     const AssayBytes first = assay_bytes_at(bytes - 1);
     const AssayBytes second = assay_bytes_at(bytes);
-    const AssayBytes is_needed =
-        (AssayBytes)((assay_bytes_at(bytes - 2) >= 0xE0) | (assay_bytes_at(bytes - 3) >= 0xF0));
+    const AssayBytes is_needed = assay_bytes_excess(assay_bytes_at(bytes - 2), 0xE0 - CONTINUED) |
+                                 assay_bytes_excess(assay_bytes_at(bytes - 3), 0xF0 - CONTINUED);
 
     return (assay_look_up_nibbles(first_upper, first >> 4) & assay_look_up_nibbles(first_lower, first & 15) &
             assay_look_up_nibbles(second_upper, second >> 4)) ^
@@ -97,15 +114,22 @@ static inline AssayBytes assay_find_utf8_faults(const char *bytes) {
 
 #endif
 
-/* True only if 64 bytes go on as UTF-8 from the three before them, and none is 0. */
-static inline bool assay_bytes_are_surely_text(const char *bytes) {
+/* True only if so many bytes, a multiple of 64, go on as UTF-8 from the three before them, and none is 0. */
+static inline bool assay_bytes_are_surely_text(const char *bytes, size_t count) {
 #if defined(ASSAY_USE_AVX512) || defined(ASSAY_USE_AVX2)
     AssayBytes faults = {0};
+    AssayBytes least = ~faults;
 
-    for (size_t done = 0; done < 64; done += sizeof faults)
+    for (size_t done = 0; done < count; done += sizeof faults) {
         faults |= assay_find_utf8_faults(bytes + done);
-    return (assay_words_bits(~assay_words_equal((AssayWords)faults, 0)) | assay_bytes_equal(bytes, 0)) == 0;
+        least = assay_bytes_least(least, assay_bytes_at(bytes + done));
+    }
+    return assay_words_bits(~assay_words_equal((AssayWords)(faults | (AssayBytes)(least == 0)), 0)) == 0;
 #else
-    return assay_bytes_below(bytes, 1) == 0;
+    uint64_t unusual = 0;
+
+    for (size_t done = 0; done < count; done += 64)
+        unusual |= assay_bytes_below(bytes + done, 1);
+    return unusual == 0;
 #endif
 }

@@ -2,6 +2,8 @@
 
 #include "base/simd-utf8.h"
 
+enum { TEXT_STEP = 1024 };
+
 /* Moves each bit onto the next byte; `carry` takes the last one into the next block. */
 static inline uint64_t following(uint64_t bits, uint64_t *carry) {
     const uint64_t moved = bits << 1 | *carry;
@@ -24,8 +26,11 @@ static size_t find_first_bad_byte(const char *bytes, size_t length) {
     size_t offset = 0;
 
     memcpy(first_block + 3, bytes, 64);
-    while (offset < length && assay_bytes_are_surely_text(offset == 0 ? first_block + 3 : bytes + offset))
-        offset += 64;
+    for (size_t step = 64; offset < length; offset += step) {
+        step = offset > 0 && length - offset >= TEXT_STEP ? TEXT_STEP : 64;
+        if (!assay_bytes_are_surely_text(offset == 0 ? first_block + 3 : bytes + offset, step))
+            break;
+    }
     if (offset >= length)
         return SIZE_MAX;
 
@@ -64,6 +69,11 @@ static inline uint32_t *write_lines(uint32_t *out, uint64_t line_ends, uint64_t 
     return end;
 }
 
+static inline bool is_plain_block(const char *block, char separator) {
+    return (assay_bytes_equal(block, '\n') | assay_bytes_equal(block, '\r') | assay_bytes_equal(block, separator) |
+            assay_bytes_equal(block, '"')) == 0;
+}
+
 static void split(AssayCsvSplit *result) {
     const AssayCsvSplit job = *result;
     QuoteCarry carry = {.after_end = 1};
@@ -83,7 +93,9 @@ static void split(AssayCsvSplit *result) {
 
         unusual |= assay_bytes_below(block, 1);
         if ((delimiters | quotes | carry.after_end | carry.after_closing) == 0) { /* the middle of a long cell */
-            carry.after_space = spaces >> 63;
+            for (; offset + 64 < job.length && is_plain_block(job.bytes + offset + 64, job.separator); offset += 64)
+                unusual |= assay_bytes_below(job.bytes + offset + 64, 1);
+            carry.after_space = assay_byte_may_be_space(job.bytes[offset + 63]);
             continue;
         }
 
