@@ -119,8 +119,8 @@ static size_t settle(Scan *scan, Worker *worker, Range range, GError **error) {
         parse(scan, worker, range, first.offset - range.base);
     if (!parse_to_the_end(scan, worker, range, error) && chunk->n_records >= wanted)
         g_clear_error(error); /* it lies past the sample */
-    if (!*error && chunk->n_rows > ASSAY_MAX_ROWS - first.row)
-        assay_set_error(error, ASSAY_ERROR_LIMIT, _("The file has more than the limit of 4 billion rows."));
+    if (!*error)
+        assay_check_row_count(first.row, chunk->n_rows, error);
 
     scan->next = (AssayCsvMark){range.base + chunk->end, first.record + (AssayRecord)chunk->n_records,
                                 first.row + chunk->n_rows};

@@ -4,8 +4,6 @@
 #include "base/names.h"
 #include "read/titles.h"
 
-enum { LONGEST_NAME = 4096 };
-
 /* From a name's key to the field's place plus one. */
 static GHashTable *index_fields(const AssayTable *table) {
     GHashTable *places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -32,7 +30,7 @@ static char *unwrap(char *name) {
 }
 
 static guint look_up(GHashTable *places, AssayText name) {
-    if (name.length > LONGEST_NAME)
+    if (name.length > ASSAY_MAX_NAME_SIZE)
         return 0;
     g_autofree char *key = assay_name_key(name);
     const guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, key));

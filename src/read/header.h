@@ -5,7 +5,6 @@
 #include "read/open.h"
 
 #define ASSAY_HEADER_SEARCH_ROWS 100
-#define ASSAY_MAX_COLUMNS 50000
 
 /* A row that is not blank. */
 typedef struct {

@@ -13,6 +13,7 @@ library_sources += files(
   'json/json.c',
   'json/records.c',
   'layer.c',
+  'limits.c',
   'overlay.c',
   'parquet/arrow.c',
   'parquet/codec.c',

@@ -7,12 +7,10 @@
 #include "base/workers.h"
 #include "read/format.h"
 #include "read/input.h"
+#include "read/limits.h"
 
 /* Counts a table's records from 1, and stays the same under edits. 0 is no record. */
 typedef uint32_t AssayRecord;
-
-#define ASSAY_MAX_ROWS UINT32_C(4000000000)
-#define ASSAY_MAX_ROW_SIZE (128 << 20)
 
 /* One column of a batch. Texts are valid UTF-8, have no NUL, and are padded (arena.h). */
 typedef struct {

@@ -129,24 +129,13 @@ static bool write_block(AssayStore *store, GError **error) {
     return true;
 }
 
-bool assay_check_width(uint64_t n_columns, GError **error) {
-    return n_columns <= ASSAY_MAX_COLUMNS ||
-           ASSAY_FAIL(error, ASSAY_ERROR_LIMIT, _("There are more than the limit of %d columns."), ASSAY_MAX_COLUMNS);
-}
-
-bool assay_check_row_size(uint64_t size, GError **error) {
-    return size <= ASSAY_MAX_ROW_SIZE ||
-           ASSAY_FAIL(error, ASSAY_ERROR_LIMIT, _("A row is longer than the limit of %d MiB."),
-                      ASSAY_MAX_ROW_SIZE >> 20);
-}
-
 static bool check_row(const AssayStore *store, GError **error) {
     return assay_check_width(store->width, error) && assay_check_row_size(store->size - store->size_before_row, error);
 }
 
 static bool count_rows(AssayStore *store, uint32_t count, GError **error) {
-    if (count > ASSAY_MAX_ROWS - store->n_rows)
-        return ASSAY_FAIL(error, ASSAY_ERROR_LIMIT, _("The file has more than the limit of 4 billion rows."));
+    if (!assay_check_row_count(store->n_rows, count, error))
+        return false;
     store->n_rows += count;
     return true;
 }

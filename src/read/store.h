@@ -32,10 +32,6 @@ bool assay_store_finish(AssayStore *store, GError **error);
  * which says where each of the other's columns goes, or is negative to leave it out. */
 bool assay_store_join(AssayStore *store, const AssayStore *other, int *columns, GError **error);
 
-/* The limits of every format. */
-bool assay_check_width(uint64_t n_columns, GError **error);
-bool assay_check_row_size(uint64_t size, GError **error);
-
 /* store-source.c. A source whose header is found among the rows. */
 AssaySource *assay_store_open_sheet(AssayStore *store, const AssayOpening *opening, GError **error);
 

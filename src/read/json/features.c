@@ -2,7 +2,7 @@
 
 #include <yajl/yajl_parse.h>
 
-#include "read/source.h"
+#include "read/limits.h"
 
 enum { FEED_SIZE = 1 << 20, MOST_DEPTH = 1000 };
 

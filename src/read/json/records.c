@@ -6,8 +6,6 @@
 #include "base/error.h"
 #include "base/names.h"
 
-enum { MOST_DEPTH = 100, LONGEST_NAME = 4096 };
-
 struct AssayJsonRecords {
     yajl_handle parser;
     AssayStore *store;
@@ -23,7 +21,7 @@ struct AssayJsonRecords {
     AssayJsonKey feature;
     AssayJsonKey *record; /* one of those two */
     AssayJsonKey *key;    /* the latest */
-    const AssayJsonKey *objects[MOST_DEPTH];
+    const AssayJsonKey *objects[ASSAY_MAX_NESTING];
     unsigned depth;
     uint64_t n_records;
 
@@ -73,9 +71,7 @@ static AssayText get_copy(const AssayJsonRecords *records) {
 }
 
 static bool check_depth(AssayJsonRecords *records) {
-    return records->depth + records->copy_depth < MOST_DEPTH ||
-           ASSAY_FAIL(&records->error, ASSAY_ERROR_LIMIT, _("The data is nested deeper than the limit of %d levels."),
-                      MOST_DEPTH);
+    return assay_check_nesting(records->depth + records->copy_depth + 1, &records->error);
 }
 
 static bool check_copy(AssayJsonRecords *records, G_GNUC_UNUSED yajl_gen_status status) {
@@ -139,13 +135,13 @@ static bool names_geometry(const AssayTable *table, const char *name) {
 
 static AssayJsonKey *find_key(AssayJsonRecords *records, const AssayJsonKey *parent, AssayText own) {
     const bool is_nested = parent != &records->root;
-    char name[LONGEST_NAME + 2];
+    char name[ASSAY_MAX_NAME_SIZE + 2];
 
     if (!mend(records, &own))
         return NULL;
-    if (parent->length + own.length > LONGEST_NAME) {
+    if (parent->length + own.length > ASSAY_MAX_NAME_SIZE) {
         assay_set_error(&records->error, ASSAY_ERROR_LIMIT, _("A key is longer than the limit of %d bytes."),
-                        LONGEST_NAME);
+                        ASSAY_MAX_NAME_SIZE);
         return NULL;
     }
     char *end = mempcpy(is_nested ? stpcpy(stpcpy(name, parent->name), ".") : name, own.data, own.length);

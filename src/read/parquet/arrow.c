@@ -2,7 +2,7 @@
  * the Arrow schema that it adds to the footer: a FlatBuffer, in base 64. */
 #include "read/parquet/metadata.h"
 
-enum { MOST_DEPTH = 100, MOST_FIELDS = 1000000, FRAME_SIZE = 8 };
+enum { MOST_FIELDS = 1000000, FRAME_SIZE = 8 };
 
 /* The ids of Thrift fields, the slots of FlatBuffer tables, and a value of Arrow's union of types. */
 enum { PAIR_KEY = 1, PAIR_VALUE };
@@ -55,7 +55,7 @@ static void take_leaf(Walk *walk, uint64_t field) {
 
 /* Arrow's leaves come in the order of Parquet's. False if the list is empty. */
 static bool take_fields(Walk *walk, uint64_t list, unsigned depth) {
-    const uint64_t count = depth <= MOST_DEPTH ? number_at(walk, list, sizeof(uint32_t)) : 0;
+    const uint64_t count = depth <= ASSAY_MAX_NESTING ? number_at(walk, list, sizeof(uint32_t)) : 0;
 
     for (uint64_t i = 1; i <= count && walk->column < walk->columns->len && walk->n_fields++ < MOST_FIELDS; i++) {
         const uint64_t field = follow(walk, list + i * sizeof(uint32_t));

@@ -37,8 +37,8 @@ static bool add_group(AssayParquetFile *file, const AssayThriftStruct *entry, GE
     const uint64_t n_rows = (uint64_t)entry->fields[GROUP_ROWS].number;
     AssayBytes chunks = entry->fields[GROUP_CHUNKS].bytes;
 
-    if (n_rows > ASSAY_MAX_ROWS - file->n_rows)
-        return ASSAY_FAIL(error, ASSAY_ERROR_LIMIT, _("The file has more than the limit of 4 billion rows."));
+    if (!assay_check_row_count(file->n_rows, n_rows, error))
+        return false;
     if (n_rows == 0)
         return true;
 

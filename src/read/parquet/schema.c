@@ -1,9 +1,8 @@
 /* The schema is a tree, listed depth first. Its leaves are the file's columns. */
 #include "base/error.h"
 #include "read/parquet/metadata.h"
-#include "read/store.h"
 
-enum { MOST_DEPTH = 100, MOST_SCALE = 76, LARGEST_SMALL_SCALE = 22, LONGEST_NAME = 4096 };
+enum { MOST_SCALE = 76, LARGEST_SMALL_SCALE = 22 };
 
 /* The ids of Thrift fields, and the values of its enums. */
 enum { TYPE = 1, TYPE_LENGTH, REPETITION, NAME, N_CHILDREN, CONVERTED_TYPE, SCALE, LOGICAL_TYPE = 10 };
@@ -154,9 +153,8 @@ static bool add_column(Walk *walk, const Element *element, const char *name, uin
 static bool take_node(Walk *walk, Place place);
 
 static bool take_children(Walk *walk, const Element *element, Place place) {
-    if (++place.depth > MOST_DEPTH)
-        return ASSAY_FAIL(walk->error, ASSAY_ERROR_LIMIT, _("The data is nested deeper than the limit of %d levels."),
-                          MOST_DEPTH);
+    if (!assay_check_nesting(++place.depth, walk->error))
+        return false;
     for (int64_t child = 0; child < element->own.fields[N_CHILDREN].number; child++) {
         if (!take_node(walk, place))
             return false;
@@ -187,7 +185,8 @@ static bool take_node(Walk *walk, Place place) {
 
     *element = take_element(&walk->elements);
     const AssayBytes own = element->own.fields[NAME].bytes;
-    if (walk->elements.is_short || !own.at || assay_bytes_left(&own) + assay_text(place.name).length > LONGEST_NAME)
+    if (walk->elements.is_short || !own.at ||
+        assay_bytes_left(&own) + assay_text(place.name).length > ASSAY_MAX_NAME_SIZE)
         return fail(walk);
     if (!place.is_in_list && !assay_check_width(++walk->n_names, walk->error))
         return false;

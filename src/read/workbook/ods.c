@@ -2,7 +2,6 @@
 #include "base/error.h"
 #include "base/format.h"
 #include "read/book.h"
-
 #include "read/workbook/cells.h"
 #include "read/workbook/xml.h"
 

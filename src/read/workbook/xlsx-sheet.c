@@ -1,5 +1,4 @@
 #include "base/error.h"
-#include "read/header.h"
 #include "read/workbook/xlsx.h"
 
 enum { DATA_DEPTH = 2, ROW_DEPTH, CELL_DEPTH };

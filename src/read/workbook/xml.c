@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/format.h"
-#include "read/store.h"
+#include "read/limits.h"
 
 enum { WINDOW_SIZE = 256 << 10, MOST_DEPTH = 256, LONGEST_TAG = 8 << 20 };
 
