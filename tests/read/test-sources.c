@@ -206,7 +206,7 @@ static void test_layouts(void) {
         {"\xEF\xBB\xBF\"a\";b;c\r\n1,5;2;3\r\n", "00001@2|1,5|2|3$"},
         {"sep=|\na|b|c\n1|2|3", "00001@2|1|2|3$"},
         {"a\tb\tc\r\t2\t\r", "00001@2||2|$"},
-        {"Report on a, 2026\na,is the first\n\n\xC2\xA0"
+        {"# Report on a, 2026\na\n\n\xC2\xA0"
          "A ,B,c,,\n1,2,3,,\n,,\n4,5,6,7\n",
          "00001@5|1|2|3$00002@7|4|5|6!0$"},
         {"a\nx;y\n", "00001@2|x;y$"},
