@@ -64,7 +64,8 @@ static inline uint64_t assay_table_run_expect_records(const AssayTableRun *run) 
 }
 
 static inline bool assay_table_run_lacks_header(const AssayTableRun *run) {
-    return run->source && run->map.n_matched == 0 && run->table->fields->len > 0;
+    return run->source && (run->map.n_matched == 0 || run->source->misplaced_header_row > 0) &&
+           run->table->fields->len > 0;
 }
 
 /* Why no rule can read this field, as a sentence; NULL if they can. */

@@ -30,6 +30,7 @@ class Headers(ReadingTest):
                 ([{**SITE, "type": "codelist", "items": ["a", "z"]}, PH], "a,\nsite,ph\nz,1\n", 2),
                 ([SITE, PH, DAY], "a,n/a,n/a\nsite,ph,day\nz,1,2026-01-01\n", 2),
                 ([SITE, PH, DAY], "a,low,1/2/26\nsite,ph,day\nz,1,2026-01-01\n", 2),
+                ([SITE, PH, DAY], "site,7,2026-01-01\nsite,ph,day\nz,1,2026-01-01\n", 2),
                 ([SITE], "a\nsite\nz\n", 2),
                 ([SITE], "a\nb\n\nsite\nz\n", 4),
                 ([SITE, "name"], "a,b\nsite,name\nz,y\n", 2),
