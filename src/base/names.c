@@ -43,6 +43,17 @@ bool assay_names_equal(const char *a, const char *b) {
     return strcmp(key_a, key_b) == 0;
 }
 
+char *assay_quote_some(const GPtrArray *texts) {
+    enum { MOST_SHOWN = 8, LONGEST_SHOWN = 60 };
+    GString *list = g_string_new(NULL);
+
+    for (guint i = 0; i < MIN(texts->len, MOST_SHOWN); i++) {
+        g_autofree char *text = assay_text_excerpt(assay_text(texts->pdata[i]), LONGEST_SHOWN);
+        g_string_append_printf(list, i > 0 ? ", “%s”" : "“%s”", text);
+    }
+    return g_string_free(g_string_append(list, texts->len > MOST_SHOWN ? ", …" : ""), FALSE);
+}
+
 /* Keeps what tells words apart: "Site ID" and "site_id" come out alike. Too long a text gives nothing. */
 static size_t outline(AssayText text, gunichar *characters, uint64_t *alphabet) {
     size_t length = 0;

@@ -9,6 +9,9 @@ char *assay_name_key(AssayText name);
 /* NULL equals only NULL. */
 bool assay_names_equal(const char *a, const char *b);
 
+/* The first few of the texts, for a message: “a”, “b”, … */
+char *assay_quote_some(const GPtrArray *texts);
+
 #define ASSAY_NEAREST_MAX_CHARACTERS 64
 
 /* Finds the candidate that is closest to a text, if any is close enough to be meant. */

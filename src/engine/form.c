@@ -3,7 +3,7 @@
 #include "base/names.h"
 #include "engine/run-private.h"
 
-enum { MOST_NAMES_SHOWN = 5, LONGEST_NAME_SHOWN = 40, MOST_NAMES_SEARCHED = 500 };
+enum { MOST_NAMES_SEARCHED = 500 };
 
 static AssayRuleRun *add_outcome(AssayRun *run, AssayTableRun *table, AssayRuleKind kind, const AssayField *field,
                                  AssayLevel level, const char *message) {
@@ -27,18 +27,8 @@ static void add_finding(AssayRun *run, AssayTableRun *table, const AssayField *f
     assay_rule_run_settle(rule);
 }
 
-static char *list_names(const GPtrArray *names) {
-    GString *list = g_string_new(NULL);
-
-    for (guint i = 0; i < MIN(names->len, MOST_NAMES_SHOWN); i++) {
-        g_autofree char *name = assay_text_excerpt(assay_text(names->pdata[i]), LONGEST_NAME_SHOWN);
-        g_string_append_printf(list, i > 0 ? ", “%s”" : "“%s”", name);
-    }
-    return g_string_free(g_string_append(list, names->len > MOST_NAMES_SHOWN ? ", …" : ""), FALSE);
-}
-
 static char *hint_for_no_header(const AssaySource *source, const char *wanted) {
-    g_autofree char *found = list_names(source->columns);
+    g_autofree char *found = assay_quote_some(source->columns);
 
     if (source->format == ASSAY_FORMAT_JSON)
         return g_strdup_printf(_("Make %s an array of objects whose keys are the field names, %s. Its keys are %s."),
@@ -68,7 +58,7 @@ static void report_no_header(AssayRun *run, AssayTableRun *table) {
 
     for (guint f = 0; f < fields->len; f++)
         g_ptr_array_add(names, assay_table_field(table->table, f)->name);
-    g_autofree char *wanted = list_names(names);
+    g_autofree char *wanted = assay_quote_some(names);
     add_finding(run, table, fields->len == 1 ? fields->pdata[0] : NULL, ASSAY_LEVEL_BLOCKER,
                 _("The file has no header that names the table’s fields"), hint_for_no_header(table->source, wanted));
 }
@@ -90,7 +80,7 @@ static char *hint_for_missing(const AssayTableRun *table, const AssayField *fiel
         return g_strdup_printf(ASSAY_ADVICE(_("The column “%s” may be misspelt. If so, rename it to “%s”."),
                                             _("If the column “%s” is meant for “%s”, pair them in “Reading Options”.")),
                                nearest.best, field->name);
-    g_autofree char *names = list_names(unmatched);
+    g_autofree char *names = assay_quote_some(unmatched);
     return g_strdup_printf(
         ASSAY_ADVICE(_("Its name may be misspelt as %s. Rename that column to “%s”, or add one."),
                      _("Its name may be misspelt as %s. Pair that column with “%s” in “Reading Options”, or add one.")),
@@ -111,7 +101,7 @@ static void check_columns(AssayRun *run, AssayTableRun *table) {
                         NULL, hint_for_missing(table, field));
     }
     if (table->map.unmatched->len > 0) {
-        g_autofree char *names = list_names(table->map.unmatched);
+        g_autofree char *names = assay_quote_some(table->map.unmatched);
         g_ptr_array_add(run->results.notices, g_strdup_printf(_("%s: columns that are no fields were skipped: %s."),
                                                               table->source->name, names));
     }

@@ -7,7 +7,7 @@
 #include "read/json/json.h"
 #include "read/parquet/parquet.h"
 
-enum { MOST_NESTING = 3, MOST_UNPACKED_FILES = 500, MOST_TITLES_SHOWN = 8, LONGEST_TITLE_SHOWN = 60 };
+enum { MOST_NESTING = 3, MOST_UNPACKED_FILES = 500 };
 
 /* A file that need not be open yet: it is `input`, or a member of `zip`, or else at `path`. */
 typedef struct {
@@ -293,18 +293,14 @@ GPtrArray *assay_list_parts(const char *path, const AssayReadOptions *options, G
 }
 
 char *assay_describe_parts(const GPtrArray *parts) {
-    GString *list = g_string_new(NULL);
+    g_autoptr(GPtrArray) titles = g_ptr_array_new();
 
-    for (guint p = 0; p < MIN(parts->len, MOST_TITLES_SHOWN); p++) {
+    for (guint p = 0; p < parts->len; p++) {
         const AssayPart *part = parts->pdata[p];
-        const char *slash = strrchr(part->name, '/');
-        g_autofree char *title = assay_text_excerpt(assay_text(part->file_title ? part->title
-                                                               : slash          ? slash + 1
-                                                                                : part->name),
-                                                    LONGEST_TITLE_SHOWN);
-        g_string_append_printf(list, p > 0 ? ", “%s”" : "“%s”", title);
+        char *slash = strrchr(part->name, '/');
+        g_ptr_array_add(titles, part->file_title ? part->title : slash ? slash + 1 : part->name);
     }
-    return g_string_free(g_string_append(list, parts->len > MOST_TITLES_SHOWN ? ", …" : ""), FALSE);
+    return assay_quote_some(titles);
 }
 
 /* Sets `is_named` if the error names the file already. */

@@ -1,8 +1,7 @@
 #include "read/source.h"
 
 #include "base/error.h"
-
-enum { MOST_PARTS_SHOWN = 5 };
+#include "base/names.h"
 
 AssaySource *assay_source_new(const AssaySourceClass *klass, size_t size, const char *name) {
     AssaySource *source = g_malloc0(size);
@@ -89,13 +88,10 @@ bool assay_source_check_record(AssayRecord record, uint64_t n_records, GError **
 }
 
 void assay_source_add_object(AssaySource *source, const char *name, const GPtrArray *parts) {
-    g_autoptr(GString) list = g_string_new(NULL);
+    g_autofree char *list = assay_quote_some(parts);
 
-    for (guint p = 0; p < MIN(parts->len, MOST_PARTS_SHOWN); p++)
-        g_string_append_printf(list, p > 0 ? ", “%s”" : "“%s”", (const char *)parts->pdata[p]);
-    g_string_append(list, parts->len > MOST_PARTS_SHOWN ? ", …" : "");
     g_hash_table_insert(source->nested, g_strdup(name),
                         parts->len > 0
-                            ? g_strdup_printf(_("It is an object. A field can name one of its keys: %s."), list->str)
+                            ? g_strdup_printf(_("It is an object. A field can name one of its keys: %s."), list)
                             : g_strdup(_("It is an object without keys. Write a single value, or null.")));
 }
