@@ -41,7 +41,7 @@ uint32_t assay_csv_row_of(AssaySource *source, AssayRecord record) {
     AssayCsvSource *csv = (AssayCsvSource *)source;
 
     if (!atomic_load(&csv->has_gaps))
-        return csv->layout.header_row + record;
+        return csv->source.header_row + record;
     pthread_mutex_lock(&csv->lock);
     const AssayCsvMark mark = mark_at(csv, find_mark(csv, record, 0));
     pthread_mutex_unlock(&csv->lock);

@@ -134,7 +134,7 @@ static bool search(Probe *probe, Reading *reading, GError **error) {
     return true;
 }
 
-static bool take_header(Probe *probe, const Reading *reading, AssayCsvLayout *layout, GPtrArray *columns,
+static bool take_header(Probe *probe, const Reading *reading, AssayCsvLayout *layout, AssaySource *source,
                         GError **error) {
     AssayCsvChunk *chunk = &probe->chunk;
     const AssayHeaderRow header = reading->rows[reading->header.row];
@@ -148,11 +148,7 @@ static bool take_header(Probe *probe, const Reading *reading, AssayCsvLayout *la
     /* Such a header may have swallowed records, and no finding could point at them. */
     if (assay_csv_chunk_has_quote_flaw(chunk, reading->header.row))
         return ASSAY_FAIL(error, ASSAY_ERROR_READ, _("A quote in the header does not close at the end of its cell."));
-    for (size_t c = 0; c < width; c++)
-        g_ptr_array_add(columns, assay_text_dup(header.cells[c]));
-
-    layout->misplaced_header_row = reading->header.misplaced_row;
-    layout->n_title_rows = reading->header.row;
+    assay_header_apply(reading->rows, reading->header, source);
     layout->usual_row_size = (chunk->end - chunk->start) / chunk->n_rows;
     const size_t header_offset = assay_csv_chunk_offset(chunk, reading->header.row);
     assay_csv_chunk_parse(chunk, layout->separator, header_offset, header_offset + 1,
@@ -161,7 +157,7 @@ static bool take_header(Probe *probe, const Reading *reading, AssayCsvLayout *la
     return true;
 }
 
-static bool find_layout(Probe *probe, AssayCsvLayout *layout, GPtrArray *columns, GError **error) {
+static bool find_layout(Probe *probe, AssayCsvLayout *layout, AssaySource *source, GError **error) {
     Reading reading;
     const bool searched = search(probe, &reading, error);
     const bool has_bad_bytes = probe->chunk.outcome > ASSAY_CSV_NEEDS_MORE;
@@ -176,17 +172,16 @@ static bool find_layout(Probe *probe, AssayCsvLayout *layout, GPtrArray *columns
     *layout = (AssayCsvLayout){reading.separator, probe->declared != 0, .data_offset = probe->input->size};
     if (reading.n_rows == 0)
         return true;
-    layout->header_row = probe->chunk.rows[reading.header.row];
-    if (take_header(probe, &reading, layout, columns, error))
+    if (take_header(probe, &reading, layout, source, error))
         return true;
-    assay_csv_locate_error(probe->input, layout->header_row, error);
+    assay_csv_locate_error(probe->input, reading.rows[reading.header.row].number, error);
     return false;
 }
 
 bool assay_csv_find_layout(const AssayInput *input, const AssayOpening *opening, AssayCsvLayout *layout,
-                           GPtrArray *columns, GError **error) {
+                           AssaySource *source, GError **error) {
     Probe probe = {.input = input, .opening = opening};
-    const bool found = find_layout(&probe, layout, columns, error);
+    const bool found = find_layout(&probe, layout, source, error);
 
     assay_csv_chunk_clear(&probe.chunk);
     assay_arena_clear(&probe.arena);

@@ -6,16 +6,13 @@
 typedef struct {
     char separator;
     bool has_separator_line;
-    uint32_t header_row; /* 0 in a file without rows */
-    uint32_t misplaced_header_row;
-    size_t n_title_rows;
     uint64_t data_offset;
     size_t usual_row_size;
 } AssayCsvLayout;
 
-/* Appends the header's names to `columns`. */
+/* Gives the source its header, if the file has any row. */
 bool assay_csv_find_layout(const AssayInput *input, const AssayOpening *opening, AssayCsvLayout *layout,
-                           GPtrArray *columns, GError **error);
+                           AssaySource *source, GError **error);
 
 /* Refuses a row, or the start of one, that is past the limits. */
 bool assay_csv_check_row(size_t size, size_t n_cells, GError **error);

@@ -104,7 +104,7 @@ static void keep_marks(AssayCsvSource *csv, GArray *marks, AssayCsvMark first, A
     if (csv->scanned.offset == first.offset && next.offset > first.offset) { /* else an earlier scan got here first */
         g_array_append_vals(csv->marks, marks->data, marks->len);
         csv->scanned = next;
-        atomic_store(&csv->has_gaps, next.row - next.record != csv->layout.header_row);
+        atomic_store(&csv->has_gaps, next.row - next.record != csv->source.header_row);
     }
     pthread_mutex_unlock(&csv->lock);
 }
@@ -172,7 +172,7 @@ bool assay_csv_scan(AssaySource *source, const AssayScan *request, GError **erro
     AssayCsvSource *csv = (AssayCsvSource *)source;
     g_autofree Worker *workers = g_new0(Worker, request->n_workers);
     Scan scan = {
-        csv,   request, workers, ASSAY_TURNSTILE_INIT, {csv->layout.data_offset, 1, csv->layout.header_row + 1},
+        csv,   request, workers, ASSAY_TURNSTILE_INIT, {csv->layout.data_offset, 1, csv->source.header_row + 1},
         false, NULL};
 
     assay_run_tasks((source->work + csv->task_size - 1) / csv->task_size, request->n_workers, scan_task, &scan);

@@ -38,9 +38,8 @@ static void add_notices(AssaySource *source, GPtrArray *notices) {
     pthread_mutex_lock(&csv->lock);
     const AssayCsvMark scanned = csv->scanned;
     pthread_mutex_unlock(&csv->lock);
-    const uint32_t n_blank = scanned.row - csv->layout.header_row - scanned.record;
-    assay_source_add_row_notices(source, csv->layout.n_title_rows > 0 ? csv->layout.header_row : 0,
-                                 scanned.offset == csv->input->size ? n_blank : 0, notices);
+    const uint32_t n_blank = scanned.row - csv->source.header_row - scanned.record;
+    assay_source_add_blank_notice(source, scanned.offset == csv->input->size ? n_blank : 0, notices);
 }
 
 static void finalize(AssaySource *source) {
@@ -64,19 +63,17 @@ AssaySource *assay_csv_open_input(AssayInput *input, const AssayOpening *opening
     csv->marks = g_array_new(FALSE, FALSE, sizeof(AssayCsvMark));
     csv->spare_chunks = g_ptr_array_new_with_free_func(free_chunk);
     pthread_mutex_init(&csv->lock, NULL);
-    if (!assay_csv_find_layout(input, opening, &csv->layout, source->columns, error))
+    if (!assay_csv_find_layout(input, opening, &csv->layout, source, error))
         return NULL;
 
     const size_t row_size = MAX(csv->layout.usual_row_size, 1);
     csv->task_size =
         options->task_size ? options->task_size : CLAMP(row_size * ROWS_PER_TASK, SMALLEST_TASK, LARGEST_TASK);
-    csv->scanned = (AssayCsvMark){csv->layout.data_offset, 1, csv->layout.header_row + 1};
+    csv->scanned = (AssayCsvMark){csv->layout.data_offset, 1, csv->source.header_row + 1};
     source->work = input->size - csv->layout.data_offset;
     source->estimated_records = source->work / row_size;
     source->may_have_decimal_commas = csv->layout.separator == ';';
     source->format = ASSAY_FORMAT_CSV;
-    source->header_row = csv->layout.header_row;
-    source->misplaced_header_row = csv->layout.misplaced_header_row;
     source->separator = csv->layout.separator;
     source->has_separator_line = csv->layout.has_separator_line;
     return g_steal_pointer(&source);

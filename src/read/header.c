@@ -128,6 +128,35 @@ bool assay_header_check_row(uint32_t found, const AssayOpening *opening, GError 
                       opening->options->header_row, found);
 }
 
+static char *join_cells(AssayHeaderRow row) {
+    GString *line = g_string_new(NULL);
+
+    for (size_t c = 0; c < row.n_cells; c++) {
+        const AssayText cell = assay_text_trim(row.cells[c]);
+        if (cell.length > 0)
+            assay_text_append(g_string_append(line, line->len > 0 ? " · " : ""), cell);
+    }
+    return g_string_free(line, FALSE);
+}
+
+void assay_header_apply(const AssayHeaderRow *rows, AssayHeaderGuess guess, AssaySource *source) {
+    const AssayHeaderRow header = rows[guess.row];
+    g_autoptr(GPtrArray) titles = g_ptr_array_new_with_free_func(g_free);
+
+    for (size_t c = 0, width = assay_header_row_extent(header); c < width; c++)
+        g_ptr_array_add(source->columns, assay_text_dup(header.cells[c]));
+    source->header_row = header.number;
+    source->misplaced_header_row = guess.misplaced_row;
+    for (size_t r = 0; r < guess.row; r++)
+        g_ptr_array_add(titles, join_cells(rows[r]));
+
+    g_autofree char *quoted = assay_quote_some(titles);
+    if (titles->len > 0)
+        g_ptr_array_add(source->remarks,
+                        g_strdup_printf(_("%s: the header is in row %u; what stands above it was skipped: %s."),
+                                        source->name, header.number, quoted));
+}
+
 AssayColumnMap assay_header_map(const GPtrArray *header, const AssayTable *table) {
     g_autoptr(GHashTable) places = index_fields(table);
     AssayColumnMap map = {g_new(int, table->fields->len + 1), g_ptr_array_new(), 0};

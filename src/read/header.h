@@ -25,6 +25,9 @@ AssayHeaderGuess assay_header_find(const AssayHeaderRow *rows, size_t n_rows, co
 /* It is an error if the options name a later row than the one that was found. */
 bool assay_header_check_row(uint32_t found, const AssayOpening *opening, GError **error);
 
+/* Gives the source its columns and its header's row, and a notice that quotes what is skipped above it. */
+void assay_header_apply(const AssayHeaderRow *rows, AssayHeaderGuess guess, AssaySource *source);
+
 /* The cells up to the last that is not empty. */
 size_t assay_header_row_extent(AssayHeaderRow row);
 

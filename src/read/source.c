@@ -60,11 +60,7 @@ void assay_source_add_notices(AssaySource *source, GPtrArray *notices) {
         source->klass->add_notices(source, notices);
 }
 
-void assay_source_add_row_notices(const AssaySource *source, uint32_t header_row, uint32_t n_blank,
-                                  GPtrArray *notices) {
-    if (header_row > 0)
-        g_ptr_array_add(notices, g_strdup_printf(_("%s: the header is in row %u; what stands above it was skipped."),
-                                                 source->name, header_row));
+void assay_source_add_blank_notice(const AssaySource *source, uint32_t n_blank, GPtrArray *notices) {
     if (n_blank > 0)
         g_ptr_array_add(notices, g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%s: %u blank row was skipped.",
                                                              "%s: %u blank rows were skipped.", n_blank),

@@ -126,8 +126,8 @@ static inline uint32_t assay_source_row_of(AssaySource *source, AssayRecord reco
 /* Adds a sentence for each thing that was skipped or assumed so far. */
 void assay_source_add_notices(AssaySource *source, GPtrArray *notices);
 
-/* For implementations. `header_row` is 0 if nothing stands above the header. */
-void assay_source_add_row_notices(const AssaySource *source, uint32_t header_row, uint32_t n_blank, GPtrArray *notices);
+/* For implementations. */
+void assay_source_add_blank_notice(const AssaySource *source, uint32_t n_blank, GPtrArray *notices);
 
 /* Takes over the errors that are set, and passes the first on with the source's name. True if there is none. */
 bool assay_source_gather_errors(const AssaySource *source, GError **errors, size_t count, GError **error);

@@ -160,12 +160,9 @@ static uint32_t row_of(AssaySource *base, AssayRecord record) {
 
 static void add_notices(AssaySource *base, GPtrArray *notices) {
     const StoreSource *source = (const StoreSource *)base;
-    if (source->n_skipped == 0)
-        return;
-
-    const uint32_t header_row = base->header_row;
-    assay_source_add_row_notices(base, source->n_skipped > 1 ? header_row : 0,
-                                 source->store->last_row - header_row - (uint32_t)base->estimated_records, notices);
+    if (base->header_row > 0)
+        assay_source_add_blank_notice(
+            base, source->store->last_row - base->header_row - (uint32_t)base->estimated_records, notices);
 }
 
 static void finalize(AssaySource *base) {
@@ -177,25 +174,26 @@ static void finalize(AssaySource *base) {
 
 static const AssaySourceClass store_class = {scan, fetch, row_of, add_notices, finalize};
 
-static AssaySource *open_store(AssayStore *store, uint32_t n_skipped, const GPtrArray *names,
-                               const AssayOpening *opening) {
+/* The caller adds the columns, and then their styles. */
+static StoreSource *new_source(AssayStore *store, uint32_t n_skipped, const AssayOpening *opening) {
     AssaySource *base = assay_source_new(&store_class, sizeof(StoreSource), opening->name);
     StoreSource *source = (StoreSource *)base;
 
-    for (guint c = 0; c < names->len; c++)
-        g_ptr_array_add(base->columns, g_strdup(names->pdata[c]));
     for (guint b = 0; b < store->blocks->len; b++)
         base->work += g_array_index(store->blocks, AssayBlock, b).size;
     base->estimated_records = store->n_rows - n_skipped;
     source->store = assay_store_ref(store);
     source->n_skipped = n_skipped;
-    base->header_row = n_skipped > 0 ? row_of(base, 0) : 0;
-    source->styles = assay_column_styles(base, opening);
-    return base;
+    return source;
 }
 
 AssaySource *assay_store_open_records(AssayStore *store, const GPtrArray *names, const AssayOpening *opening) {
-    return open_store(store, 0, names, opening);
+    StoreSource *source = new_source(store, 0, opening);
+
+    for (guint c = 0; names && c < names->len; c++)
+        g_ptr_array_add(source->source.columns, g_strdup(names->pdata[c]));
+    source->styles = assay_column_styles(&source->source, opening);
+    return &source->source;
 }
 
 static AssayHeaderRow copy_row(const AssayStore *store, const AssayBlockView *view, uint32_t row, AssayArena *arena) {
@@ -209,7 +207,6 @@ static AssayHeaderRow copy_row(const AssayStore *store, const AssayBlockView *vi
 }
 
 AssaySource *assay_store_open_sheet(AssayStore *store, const AssayOpening *opening, GError **error) {
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     g_auto(AssayBlockView) view = {0};
     g_auto(AssayArena) arena = {0};
     AssayHeaderRow rows[ASSAY_HEADER_SEARCH_ROWS];
@@ -222,15 +219,14 @@ AssaySource *assay_store_open_sheet(AssayStore *store, const AssayOpening *openi
             rows[n_rows++] = copy_row(store, &view, row, &arena);
     }
     if (n_rows == 0)
-        return open_store(store, 0, names, opening);
+        return assay_store_open_records(store, NULL, opening);
 
     const AssayHeaderGuess guess = assay_header_find(rows, n_rows, opening);
-    const size_t header = guess.row;
-    if (!assay_header_check_row(rows[header].number, opening, error))
+    if (!assay_header_check_row(rows[guess.row].number, opening, error))
         return NULL;
-    for (size_t c = 0, width = assay_header_row_extent(rows[header]); c < width; c++)
-        g_ptr_array_add(names, assay_text_dup(rows[header].cells[c]));
-    AssaySource *source = open_store(store, (uint32_t)header + 1, names, opening);
-    source->misplaced_header_row = guess.misplaced_row;
-    return source;
+
+    StoreSource *source = new_source(store, (uint32_t)guess.row + 1, opening);
+    assay_header_apply(rows, guess, &source->source);
+    source->styles = assay_column_styles(&source->source, opening);
+    return &source->source;
 }

@@ -35,5 +35,5 @@ bool assay_store_join(AssayStore *store, const AssayStore *other, int *columns, 
 /* store-source.c. A source whose header is found among the rows. */
 AssaySource *assay_store_open_sheet(AssayStore *store, const AssayOpening *opening, GError **error);
 
-/* A source whose every row is a record. */
+/* A source whose every row is a record. `names` may be NULL. */
 AssaySource *assay_store_open_records(AssayStore *store, const GPtrArray *names, const AssayOpening *opening);

@@ -50,6 +50,11 @@ class Headers(ReadingTest):
                 with self.subTest(titles, name=name):
                     self.assertEqual(self.brief(name), [("type", "ph", str(titles.count("\n") + 2))])
 
+    def test_the_notice_quotes_the_titles(self):
+        for name in self.in_each_format([SITE, PH], "Ribe,\nYear:,2026\nsite,ph\na,7\n"):
+            self.assertIn("row 3; what stands above it was skipped: “Ribe”, “Year: · 2026”.",
+                          json.loads(self.cli("validate", "p.assay", name, "--format", "json"))["notices"][0])
+
     def test_titles_above_few_cells(self):
         for fields, text in [([SITE], "Title\n\nsite\na\n"), ([SITE, PH], "Title\nsite,ph\n"),
                              ([SITE, PH], "Title\nSubtitle\n\nsite,ph\na,\n"),
