@@ -43,6 +43,17 @@ bool assay_names_equal(const char *a, const char *b) {
     return strcmp(key_a, key_b) == 0;
 }
 
+bool assay_text_means_nothing(AssayText text) {
+    static const char *const words[] = {"-", "--", "–", "—", ".", "?", "n/a", "na", "n.a.", "#n/a", "nan", "null"};
+    g_autofree char *word = assay_text_dup(text);
+
+    for (size_t w = 0; w < G_N_ELEMENTS(words); w++) {
+        if (assay_names_equal(word, words[w]))
+            return true;
+    }
+    return false;
+}
+
 char *assay_quote_some(const GPtrArray *texts) {
     enum { MOST_SHOWN = 8, LONGEST_SHOWN = 60 };
     GString *list = g_string_new(NULL);

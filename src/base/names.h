@@ -9,6 +9,9 @@ char *assay_name_key(AssayText name);
 /* NULL equals only NULL. */
 bool assay_names_equal(const char *a, const char *b);
 
+/* What people write where they have no value, such as a dash or "n/a". */
+bool assay_text_means_nothing(AssayText text);
+
 /* The first few of the texts, for a message: “a”, “b”, … */
 char *assay_quote_some(const GPtrArray *texts);
 

@@ -65,7 +65,7 @@ static bool has_only_titles_above(const AssayHeaderRow *rows, size_t n_rows, siz
         const guint place = look_up(places, names.cells[c]);
         fields[c] = place > 0 ? assay_table_field(table, place - 1) : NULL;
     }
-    return assay_rows_are_titles(rows, n_rows, header, fields);
+    return assay_rows_are_titles(rows, n_rows, header, table, fields);
 }
 
 /* The extent that half of the rows reach. */

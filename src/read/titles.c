@@ -1,9 +1,12 @@
 #include "read/titles.h"
 
+#include "base/names.h"
+
 /* A way to fill a row is rare if fewer than one record in so many has it. */
 enum { RARITY = 10 };
 
 typedef struct {
+    const AssayTable *table;
     const AssayField *const *fields;
     AssayHeaderRow names;
     const AssayHeaderRow *records;
@@ -30,50 +33,85 @@ static bool has_digit(AssayText text) {
     return false;
 }
 
-/* Such as "# Exported in May" or "Year:", but not "#1042" or "#N/A". */
-static bool starts_with_label(AssayHeaderRow row) {
+static AssayText first_cell_of(AssayHeaderRow row) {
     size_t column = 0;
 
     while (column < row.n_cells && cell_of(row, column).length == 0)
         column++;
-    const AssayText first = cell_of(row, column);
-    return first.length > 0 && (first.data[first.length - 1] == ':' ||
-                                (first.data[0] == '#' && (first.length == 1 || strchr(" #", first.data[1]))));
+    return cell_of(row, column);
 }
 
-static bool is_remark(const Sheet *sheet, AssayHeaderRow row) {
+/* "# Exported in May", but not "#1042", "#N/A", or the "#####" of a number that was too wide for its column. */
+static bool is_comment(AssayText cell) {
+    size_t n_marks = 0;
+
+    while (n_marks < cell.length && cell.data[n_marks] == '#')
+        n_marks++;
+    return n_marks < cell.length ? n_marks > 0 && cell.data[n_marks] == ' ' : n_marks == 1;
+}
+
+/* Such as "Year:". */
+static bool is_label(AssayText cell) {
+    return cell.length > 0 && cell.data[cell.length - 1] == ':';
+}
+
+/* The row starts with such a cell, and most records do not. */
+static bool stands_out_by_start(const Sheet *sheet, AssayHeaderRow row, bool (*is_such)(AssayText cell)) {
     size_t n_alike = 0;
 
     for (size_t r = 0; r < sheet->n_records; r++)
-        n_alike += starts_with_label(sheet->records[r]);
-    return starts_with_label(row) && n_alike * 2 <= sheet->n_records;
+        n_alike += is_such(first_cell_of(sheet->records[r]));
+    return is_such(first_cell_of(row)) && n_alike * 2 <= sheet->n_records;
 }
 
 static AssayType type_of(const Sheet *sheet, size_t column) {
     return sheet->fields[column] ? assay_field_type_info(sheet->fields[column]->type)->value_type : ASSAY_TYPE_TEXT;
 }
 
-/* As DK017 is like SE204, and 01/02/2026 like 30/11/2025. */
-static bool is_spelt_alike(AssayText a, AssayText b) {
-    bool is_alike = a.length == b.length && has_digit(a);
+static size_t skip_digits(AssayText text, size_t offset) {
+    while (offset < text.length && g_ascii_isdigit(text.data[offset]))
+        offset++;
+    return offset;
+}
 
-    for (size_t i = 0; is_alike && i < a.length; i++)
-        is_alike = a.data[i] == b.data[i] || (g_ascii_isdigit(a.data[i]) && g_ascii_isdigit(b.data[i])) ||
-                   (g_ascii_isalpha(a.data[i]) && g_ascii_isalpha(b.data[i]));
-    return is_alike;
+/* As DK7 is like SE204, and 1/2/2026 like 30/11/2025, but "Table 1" is unlike "Point 2". */
+static bool is_spelt_alike(AssayText a, AssayText b) {
+    const bool is_one_word = !memchr(a.data, ' ', a.length);
+    size_t i = 0;
+    size_t j = 0;
+
+    while (i < a.length && j < b.length) {
+        if (g_ascii_isdigit(a.data[i]) && g_ascii_isdigit(b.data[j])) {
+            i = skip_digits(a, i);
+            j = skip_digits(b, j);
+        } else if (a.data[i] == b.data[j] ||
+                   (is_one_word && g_ascii_isalpha(a.data[i]) && g_ascii_isalpha(b.data[j]))) {
+            i++;
+            j++;
+        } else {
+            return false;
+        }
+    }
+    return i == a.length && j == b.length && has_digit(a);
+}
+
+static bool is_among(GStrv texts, AssayText cell) {
+    while (texts && *texts && !assay_text_equal(cell, assay_text(*texts)))
+        texts++;
+    return texts && *texts;
 }
 
 static bool is_value(const Sheet *sheet, size_t column, AssayText cell) {
+    const AssayField *field = sheet->fields[column];
     const AssayType type = type_of(sheet, column);
     AssayValue value;
 
     if (type != ASSAY_TYPE_TEXT &&
         (assay_value_parse_literal(type, cell, &value) || assay_value_parse(type, cell, ',', &value)))
         return true;
-    for (GStrv item = sheet->fields[column] ? sheet->fields[column]->items : NULL; item && *item; item++) {
-        if (assay_text_equal(cell, assay_text(*item)))
-            return true;
-    }
+    if (field && (is_among(field->items, cell) || is_among(field->replace.keys, cell) ||
+                  is_among(sheet->table->null_texts, cell)))
+        return true;
     for (size_t r = 0; r < sheet->n_records; r++) {
         const AssayText other = cell_of(sheet->records[r], column);
         if (assay_text_equal(cell, other) || is_spelt_alike(cell, other))
@@ -82,15 +120,17 @@ static bool is_value(const Sheet *sheet, size_t column, AssayText cell) {
     return false;
 }
 
+/* What follows a label belongs to that, and not to its column. */
 static bool has_value(const Sheet *sheet, AssayHeaderRow row) {
     for (size_t c = 0; c < sheet->names.n_cells; c++) {
-        if (cell_of(row, c).length > 0 && is_value(sheet, c, cell_of(row, c)))
+        if (cell_of(row, c).length > 0 && !(c > 0 && is_label(cell_of(row, c - 1))) &&
+            is_value(sheet, c, cell_of(row, c)))
             return true;
     }
     return false;
 }
 
-/* Several words where numbers or dates belong. One, or "n/a" twice, may be a record's mistake. */
+/* Several words where numbers or dates belong. One, the same twice, or a stand-in such as "n/a" may be a record's. */
 static bool has_captions(const Sheet *sheet, AssayHeaderRow row) {
     AssayText first = ASSAY_EMPTY_TEXT;
     bool has_second = false;
@@ -99,7 +139,7 @@ static bool has_captions(const Sheet *sheet, AssayHeaderRow row) {
         const AssayText cell = cell_of(row, c);
         if (cell.length == 0 || type_of(sheet, c) == ASSAY_TYPE_TEXT || type_of(sheet, c) == ASSAY_TYPE_BOOLEAN)
             continue;
-        if (has_digit(cell))
+        if (has_digit(cell) || assay_text_means_nothing(cell))
             return false;
         first = first.length > 0 ? first : cell;
         has_second |= !assay_text_equal(cell, first);
@@ -132,7 +172,8 @@ static bool is_emptier_than_records(const Sheet *sheet, AssayHeaderRow row) {
 static bool is_title(const Sheet *sheet, AssayHeaderRow row, bool is_first, bool is_apart) {
     const bool is_lone = count_filled(row) == 1;
 
-    if (is_remark(sheet, row))
+    if (stands_out_by_start(sheet, row, is_comment) ||
+        (stands_out_by_start(sheet, row, is_label) && (is_apart || !has_value(sheet, row))))
         return true;
     if (count_filled(sheet->names) == 1)
         return is_first && is_apart && is_lone && !has_value(sheet, row);
@@ -143,11 +184,22 @@ static bool is_title(const Sheet *sheet, AssayHeaderRow row, bool is_first, bool
            !has_value(sheet, row);
 }
 
-bool assay_rows_are_titles(const AssayHeaderRow *rows, size_t n_rows, size_t header, const AssayField *const *fields) {
-    const Sheet sheet = {fields, rows[header], rows + header + 1, n_rows - header - 1};
+/* Line ends that were converted twice put a blank row after every row, where it sets nothing apart. */
+static bool is_double_spaced(const Sheet *sheet) {
+    size_t n_gaps = 0;
+
+    for (size_t r = 0; r < sheet->n_records; r++)
+        n_gaps += sheet->records[r].number > (r > 0 ? sheet->records[r - 1] : sheet->names).number + 1;
+    return n_gaps > 0 && n_gaps == sheet->n_records;
+}
+
+bool assay_rows_are_titles(const AssayHeaderRow *rows, size_t n_rows, size_t header, const AssayTable *table,
+                           const AssayField *const *fields) {
+    const Sheet sheet = {table, fields, rows[header], rows + header + 1, n_rows - header - 1};
+    const size_t spacing = is_double_spaced(&sheet) ? 2 : 1;
 
     for (size_t r = 0; r < header; r++) {
-        if (!is_title(&sheet, rows[r], r == 0, rows[header].number - rows[r].number > header - r))
+        if (!is_title(&sheet, rows[r], r == 0, rows[header].number - rows[r].number > spacing * (header - r)))
             return false;
     }
     return true;

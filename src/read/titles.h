@@ -7,4 +7,5 @@
 
 /* Judges the rows before rows[header] by those after it. `fields` has the field, or NULL, for each of the
  * header's cells. */
-bool assay_rows_are_titles(const AssayHeaderRow *rows, size_t n_rows, size_t header, const AssayField *const *fields);
+bool assay_rows_are_titles(const AssayHeaderRow *rows, size_t n_rows, size_t header, const AssayTable *table,
+                           const AssayField *const *fields);

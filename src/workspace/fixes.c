@@ -176,17 +176,6 @@ static char *mend_codes(const AssayReading *reading, AssayFixKind kind, AssayTex
     return mended->len > 0 ? g_strdup(mended->str) : NULL;
 }
 
-static bool is_placeholder(AssayText text) {
-    static const char *const words[] = {"-", "--", "–", "—", ".", "?", "n/a", "na", "n.a.", "#n/a", "nan", "null"};
-    g_autofree char *word = assay_text_dup(text);
-
-    for (size_t w = 0; w < G_N_ELEMENTS(words); w++) {
-        if (assay_names_equal(word, words[w]))
-            return true;
-    }
-    return false;
-}
-
 static char *drop_mailto(AssayText text) {
     const size_t length = strlen("mailto:");
 
@@ -206,7 +195,7 @@ static char *mend(const AssayReading *reading, const AssayFix *fix, AssayText ce
     else if (fix->kind == ASSAY_FIX_SPACES)
         return text.length < cell.length && !reading->field->trim ? assay_text_dup(text) : NULL;
     else if (fix->kind == ASSAY_FIX_PLACEHOLDER)
-        return !assay_field_is_required(reading->field) && is_placeholder(text) ? g_strdup("") : NULL;
+        return !assay_field_is_required(reading->field) && assay_text_means_nothing(text) ? g_strdup("") : NULL;
     else if (fix->kind == ASSAY_FIX_MAILTO)
         return reading->type_giver->type == ASSAY_FIELD_EMAIL ? drop_mailto(text) : NULL;
     else if (assay_type_is_number(type))

@@ -31,6 +31,12 @@ class Headers(ReadingTest):
                 ([SITE, PH, DAY], "a,n/a,n/a\nsite,ph,day\nz,1,2026-01-01\n", 2),
                 ([SITE, PH, DAY], "a,low,1/2/26\nsite,ph,day\nz,1,2026-01-01\n", 2),
                 ([SITE, PH, DAY], "site,7,2026-01-01\nsite,ph,day\nz,1,2026-01-01\n", 2),
+                ([SITE, PH, DAY], "a,n/a,unknown\nsite,ph,day\nz,1,2026-01-01\n", 2),
+                ([SITE, {**PH, "replace": {"sour": "4"}}, DAY], "a,sour,soon\nsite,ph,day\nz,1,2026-01-01\n", 2),
+                ([SITE, PH, DAY], "See also:,7,2026-01-01\nsite,ph,day\nz,1,2026-01-01\n", 2),
+                ([DAY, PH], "########,7\nday,ph\n2026-01-01,1\n", 2),
+                ([SITE, PH], "DK1,\nsite,ph\nSE204,7\n", 2),
+                ([SITE, PH], "DK01,\n\nsite,ph\n\nSE02,7\n\nSE03,7\n", 3),
                 ([SITE], "a\nsite\nz\n", 2),
                 ([SITE], "a\nb\n\nsite\nz\n", 4),
                 ([SITE, "name"], "a,b\nsite,name\nz,y\n", 2),
@@ -42,10 +48,15 @@ class Headers(ReadingTest):
                     found, = (found for found in self.findings(name, status=1) if found["kind"] == "column")
                     self.assertRegex(found["hint"], f"^Row {row} names the fields")
 
+    def test_null_texts_are_no_captions(self):
+        self.write_table(SITE, PH, DAY, null_texts=["none", "never"])
+        self.put("t.csv", "a,none,never\nsite,ph,day\nz,1,2026-01-01\n")
+        self.assertEqual(self.brief("t.csv", keys=("kind", "level")), [("column", "BLOCKER")])
+
     def test_titles_are_skipped(self):
         for titles in ("Readings 2026\n", "Some words\n" * 9, "Title\n\n", "2026\n\n", "# a,1,2\n" * 6,
                        "North:,55.2\nEast:,12.1\n", "Country,DK\nYear,2026\n\n", "Where,,What,\n",
-                       "Place,Acidity,Date,Remarks\n"):
+                       "Place,Acidity,Date,Remarks\n", "####\n#\n## Readings,7\n", "By:,Ann,Checked:,b\n"):
             for name in self.in_each_format([SITE, PH, DAY, "note"], titles + "site,ph,day,note\na,x,2026-01-01,b\n"):
                 with self.subTest(titles, name=name):
                     self.assertEqual(self.brief(name), [("type", "ph", str(titles.count("\n") + 2))])
@@ -57,6 +68,8 @@ class Headers(ReadingTest):
 
     def test_titles_above_few_cells(self):
         for fields, text in [([SITE], "Title\n\nsite\na\n"), ([SITE, PH], "Title\nsite,ph\n"),
+                             ([SITE, PH], "Table 1\nsite,ph\nPoint 2,7\n"),
+                             ([SITE, PH], "Title\n\nsite,ph\n\na,7\n\nb,7\n"),
                              ([SITE, PH], "Title\nSubtitle\n\nsite,ph\na,\n"),
                              ([SITE, PH], "Title\nsite,ph\na,\n" + "b,7\n" * 10)]:
             for name in self.in_each_format(fields, text):
