@@ -373,6 +373,6 @@ void assay_csv_set_bytes_error(AssayCsvOutcome outcome, bool has_encoding, GErro
                          _("This is not UTF-8 text. Choose its encoding in “Reading Options”.")));
 }
 
-void assay_csv_locate_error(const AssayInput *input, uint32_t row, GError **error) {
-    g_prefix_error(error, _("%s, row %u: "), input->name, row);
+void assay_csv_locate_error(const AssaySource *source, uint32_t row, GError **error) {
+    g_prefix_error(error, _("%s, row %u: "), source->name, row);
 }

@@ -74,4 +74,4 @@ bool assay_csv_chunk_deliver(AssayCsvChunk *chunk, size_t count, size_t width, A
 void assay_csv_set_bytes_error(AssayCsvOutcome outcome, bool has_encoding, GError **error);
 
 /* Puts the file's name and the row before an error's cause. */
-void assay_csv_locate_error(const AssayInput *input, uint32_t row, GError **error);
+void assay_csv_locate_error(const AssaySource *source, uint32_t row, GError **error);

@@ -106,7 +106,7 @@ bool assay_csv_fetch(AssaySource *source, const AssayRecord *records, size_t cou
         plan(csv, records + done, count - done, &errand);
         is_read = load(csv, &errand, chunk, error);
         if (!is_read) {
-            assay_csv_locate_error(csv->input, assay_csv_row_of(source, records[done]), error);
+            assay_csv_locate_error(source, assay_csv_row_of(source, records[done]), error);
             break;
         }
         for (size_t i = 0; i < errand.n_wanted; i++) {

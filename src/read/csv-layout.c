@@ -165,7 +165,7 @@ static bool find_layout(Probe *probe, AssayCsvLayout *layout, AssaySource *sourc
     if (searched && has_bad_bytes && reading.header.n_fields == 0)
         assay_csv_set_bytes_error(probe->chunk.outcome, probe->opening->options->encoding != NULL, error);
     if (!searched || (has_bad_bytes && reading.header.n_fields == 0)) {
-        assay_csv_locate_error(probe->input, probe->chunk.n_rows + 1, error);
+        assay_csv_locate_error(source, probe->chunk.n_rows + 1, error);
         return false;
     }
 
@@ -174,7 +174,7 @@ static bool find_layout(Probe *probe, AssayCsvLayout *layout, AssaySource *sourc
         return true;
     if (take_header(probe, &reading, layout, source, error))
         return true;
-    assay_csv_locate_error(probe->input, reading.rows[reading.header.row].number, error);
+    assay_csv_locate_error(source, reading.rows[reading.header.row].number, error);
     return false;
 }
 

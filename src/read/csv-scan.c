@@ -184,7 +184,7 @@ bool assay_csv_scan(AssaySource *source, const AssayScan *request, GError **erro
     }
     if (!scan.error && assay_input_check_unchanged(csv->input, &scan.error))
         return true;
-    assay_csv_locate_error(csv->input, scan.next.row, &scan.error);
+    assay_csv_locate_error(source, scan.next.row, &scan.error);
     g_propagate_error(error, scan.error);
     return false;
 }

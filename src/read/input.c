@@ -41,7 +41,7 @@ static bool copy_as_utf8(int from, int to, const char *encoding, GError **error)
 }
 
 static AssayInput *copy_input(const AssayInput *input, const char *encoding, GError **error) {
-    g_autoptr(AssayInput) copy = assay_input_new_spool(input, input->name, error);
+    g_autoptr(AssayInput) copy = assay_input_new_spool(input, error);
 
     return copy && copy_as_utf8(input->fd, copy->fd, encoding, error) && assay_input_settle(copy, error)
                ? g_steal_pointer(&copy)
@@ -53,7 +53,6 @@ static AssayInput *open_bytes(const char *path, GError **error) {
     const bool is_standard = g_str_equal(path, "-");
     struct stat status;
 
-    input->name = is_standard ? g_strdup(_("Standard input")) : g_filename_display_name(path);
     input->path = g_strdup(path);
     input->fd = is_standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
     if (input->fd < 0 || fstat(input->fd, &status) != 0)
@@ -86,7 +85,6 @@ static void clear_input(void *data) {
 
     if (input->fd >= 0)
         close(input->fd);
-    g_free(input->name);
     g_free(input->path);
 }
 
@@ -136,7 +134,7 @@ static bool fail_to_spool(const char *cause, GError **error) {
                       cause);
 }
 
-AssayInput *assay_input_new_spool(const AssayInput *origin, const char *name, GError **error) {
+AssayInput *assay_input_new_spool(const AssayInput *origin, GError **error) {
     g_autoptr(AssayInput) spool = g_atomic_rc_box_new0(AssayInput);
     g_autofree char *path = g_build_filename(g_get_tmp_dir(), "assay-XXXXXX", NULL);
 
@@ -146,14 +144,13 @@ AssayInput *assay_input_new_spool(const AssayInput *origin, const char *name, GE
         return NULL;
     }
     unlink(path);
-    spool->name = g_strdup(name);
     spool->allowance = origin->allowance;
     return g_steal_pointer(&spool);
 }
 
 bool assay_input_detach(const AssayInput *input, const AssayProgress *progress, GError **error) {
     enum { STEP = 8 << 20 };
-    g_autoptr(AssayInput) copy = assay_input_new_spool(input, input->name, error);
+    g_autoptr(AssayInput) copy = assay_input_new_spool(input, error);
     off_t offset = 0;
 
     if (!copy)

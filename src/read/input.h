@@ -8,7 +8,6 @@
 #include "base/workers.h"
 
 typedef struct {
-    char *name; /* for messages */
     char *path; /* NULL for a temporary file */
     uint64_t size;
     int fd;
@@ -37,7 +36,7 @@ bool assay_input_check_unchanged(const AssayInput *input, GError **error);
 bool assay_input_detach(const AssayInput *input, const AssayProgress *progress, GError **error);
 
 /* An empty temporary file that has no path, for what is unpacked from `origin`. */
-AssayInput *assay_input_new_spool(const AssayInput *origin, const char *name, GError **error);
+AssayInput *assay_input_new_spool(const AssayInput *origin, GError **error);
 
 /* Any number of threads may append at once. `offset` tells where the bytes went, and may be NULL. */
 bool assay_input_append(AssayInput *spool, AssayText bytes, uint64_t *offset, GError **error);

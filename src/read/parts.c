@@ -80,7 +80,7 @@ static AssayInput *open_bytes(const File *file, AssayProgress *progress, GError 
         return file->input ? assay_input_ref(file->input) : assay_input_open(file->path, error);
 
     g_autoptr(AssayStream) stream = assay_zip_read(file->zip, file->member, progress, error);
-    return stream ? assay_stream_spool(stream, assay_zip_input(file->zip), file->name, error) : NULL;
+    return stream ? assay_stream_spool(stream, assay_zip_input(file->zip), error) : NULL;
 }
 
 /* The name of what a gzip file holds. */
@@ -99,7 +99,7 @@ static bool open_content(const File *file, AssayProgress *progress, Content *con
     g_autoptr(AssayStream) stream = assay_stream_gunzip(packed, progress);
     g_autofree char *name = name_inside(file->name);
     content->was_gzip = true;
-    content->input = assay_stream_spool(stream, packed, file->name, error);
+    content->input = assay_stream_spool(stream, packed, error);
     content->format = content->input ? assay_format_detect(content->input, name, &content->zip, error) : 0;
     if (content->format == ASSAY_FORMAT_GZIP)
         return ASSAY_FAIL(error, ASSAY_ERROR_LIMIT, _("It is packed twice. Unpack it first."));

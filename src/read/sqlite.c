@@ -139,7 +139,7 @@ static AssaySource *open_table(AssayBook *book, size_t sheet, const AssayOpening
     g_autoptr(Query) query = prepare((const Database *)book, sql, error);
 
     sqlite3_free(sql);
-    g_autoptr(AssayInput) spool = query ? assay_input_new_spool(input, opening->name, error) : NULL;
+    g_autoptr(AssayInput) spool = query ? assay_input_new_spool(input, error) : NULL;
     g_autoptr(AssayStore) store = spool ? assay_store_new(spool, opening->options) : NULL;
     if (!store || !copy_rows(query, store, opening->options->progress, error))
         return NULL;

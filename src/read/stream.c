@@ -99,8 +99,8 @@ AssayStream *assay_stream_gunzip(const AssayInput *input, AssayProgress *progres
     return &inflater->stream;
 }
 
-AssayInput *assay_stream_spool(AssayStream *stream, const AssayInput *origin, const char *name, GError **error) {
-    g_autoptr(AssayInput) spool = assay_input_new_spool(origin, name, error);
+AssayInput *assay_stream_spool(AssayStream *stream, const AssayInput *origin, GError **error) {
+    g_autoptr(AssayInput) spool = assay_input_new_spool(origin, error);
     g_autofree char *buffer = g_malloc(SPOOL_STEP);
 
     for (size_t count = 1; spool && count > 0;) {

@@ -26,4 +26,4 @@ AssayStream *assay_stream_gunzip(const AssayInput *input, AssayProgress *progres
 AssayStream *assay_stream_inflate(AssayStream *packed);
 
 /* All that the stream gives, in a temporary file. */
-AssayInput *assay_stream_spool(AssayStream *stream, const AssayInput *origin, const char *name, GError **error);
+AssayInput *assay_stream_spool(AssayStream *stream, const AssayInput *origin, GError **error);

@@ -68,7 +68,7 @@ GPtrArray *assay_copy_list_omissions(const AssayCopy *copy, const AssayWorkspace
     for (guint p = 0; p < parts->len; p++) {
         const AssayPart *part = parts->pdata[p];
         if (g_hash_table_contains(paths, part->path) && !assay_workspace_table_of(workspace, part))
-            g_ptr_array_add(lines, assay_part_dup_short_name(part));
+            g_ptr_array_add(lines, g_strdup(part->name));
     }
     if (has_workbook)
         g_ptr_array_insert(lines, 0, g_strdup(_("Formatting, and formulas; their results are kept")));

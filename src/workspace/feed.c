@@ -101,19 +101,6 @@ static AssayFeed *wrap(AssayFeedKind kind, AssaySource *base, const char *name, 
     return wrap(kind, NULL, name, late_error);
 }
 
-static size_t count_folder_bytes(const char *path, const char *text) {
-    const char *slash = g_str_has_prefix(text, path) ? strrchr(path, '/') : NULL;
-    return slash ? (size_t)(slash + 1 - path) : 0;
-}
-
-/* A window has little room, and a report that is sent on need not tell where the files lie. */
-static void drop_folders(const AssayPart *part, char **text) {
-    g_autofree char *path = g_filename_display_name(part->path);
-    const size_t length = count_folder_bytes(path, *text);
-
-    memmove(*text, *text + length, strlen(*text) - length + 1);
-}
-
 static char *describe_purpose(const AssayProject *project, const AssayTable *table, AssayPairs columns,
                               char decimal_mark) {
     g_autoptr(AssayReferences) references = assay_references_new();
@@ -168,14 +155,8 @@ AssayFeed *assay_feed_open(const AssayPart *part, const AssayProject *project, c
     g_autoptr(AssayItem) renamed = name_fields_as_columns(table, choices->columns);
     AssaySource *base = assay_part_open(part, (const AssayTable *)renamed, &options, &error);
 
-    if (base)
-        drop_folders(part, &base->name);
-    for (guint r = 0; base && r < base->remarks->len; r++)
-        drop_folders(part, (char **)&base->remarks->pdata[r]);
-
     AssayFeed *feed = wrap(ASSAY_FEED_FILE, base, part->name, error);
-    if (feed->error)
-        drop_folders(part, &feed->error->message);
+
     feed->part = assay_part_ref(part);
     feed->choices = assay_file_choices_copy(choices);
     feed->purpose = describe_purpose(project, table, choices->columns, decimal_mark);
@@ -313,10 +294,4 @@ char *assay_feed_describe(const AssayFeed *feed) {
     if (feed->choices.encoding)
         g_ptr_array_add(facts, g_strdup(feed->choices.encoding));
     return facts->len > 0 ? g_strjoinv(" · ", (GStrv)facts->pdata) : g_strdup("");
-}
-
-char *assay_part_dup_short_name(const AssayPart *part) {
-    g_autofree char *path = g_filename_display_name(part->path);
-
-    return g_strdup(part->name + count_folder_bytes(path, part->name));
 }

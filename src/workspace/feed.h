@@ -59,6 +59,3 @@ GPtrArray *assay_feed_label_columns(const AssayFeed *feed);
 
 /* Such as "Semicolons · Header in row 3 · windows-1252"; empty if there is nothing to say. */
 char *assay_feed_describe(const AssayFeed *feed);
-
-/* A part's name without the folders that lead to its file. */
-char *assay_part_dup_short_name(const AssayPart *part);

@@ -397,9 +397,8 @@ AssayLoadedData *assay_workspace_take_snapshot(AssayWorkspace *workspace) {
         deliver_table(workspace, assay_project_table(workspace->project, t), loaded);
     for (guint p = 0; p < workspace->parts->len && loaded->notices->len < MOST_SKIP_NOTICES; p++) {
         const AssayPart *part = workspace->parts->pdata[p];
-        g_autofree char *name = assay_part_dup_short_name(part);
         if (!assay_workspace_table_of(workspace, part))
-            g_ptr_array_add(loaded->notices, g_strdup_printf(_("%s was skipped: it goes to no table."), name));
+            g_ptr_array_add(loaded->notices, g_strdup_printf(_("%s was skipped: it goes to no table."), part->name));
     }
     return loaded;
 }

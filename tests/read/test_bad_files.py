@@ -141,6 +141,10 @@ class Limits(ReadingTest):
                                          "</t:table-row>"), "128 MiB")
         self.assert_refused("t.json", f'{{"{"k" * 5000}": 1}}', "4096 bytes")
 
+    def test_an_error_in_a_row_names_no_folder(self):
+        path = self.folder.resolve() / self.put("t.csv", b"a\n" + b"1\n" * 50000 + b"\xff\n")
+        self.assertIn("assay-cli: t.csv, row 50002: ", self.cli("read", path, status=2))
+
 
 if __name__ == "__main__":
     unittest.main()

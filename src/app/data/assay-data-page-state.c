@@ -68,8 +68,8 @@ static char *describe_origin(const AssayTableData *data) {
 
     const AssayPart *part = data->feed->part;
     /* Translators: a sheet and its workbook. The end is cut off where there is little room. */
-    g_autofree char *name = part->file_title ? g_strdup_printf(_("“%s” in %s"), part->title, part->file_name)
-                                             : assay_part_dup_short_name(part);
+    g_autofree char *name =
+        part->file_title ? g_strdup_printf(_("“%s” in %s"), part->title, part->file_name) : g_strdup(part->name);
     g_autofree char *reading = assay_feed_describe(data->feed);
     return g_strjoin(" · ", name, *reading ? reading : NULL, NULL);
 }

@@ -48,7 +48,7 @@ static void on_selected(AdwComboRow *row, G_GNUC_UNUSED GParamSpec *spec, const 
 static GtkWidget *new_row(Dialog *dialog, const AssayPart *part, GtkStringList *names) {
     const AssayWorkspace *workspace = assay_data_page_workspace(dialog->page);
     const AssayTable *table = assay_workspace_table_of(workspace, part);
-    g_autofree char *name = part->file_title ? g_strdup(part->title) : assay_part_dup_short_name(part);
+    const char *name = part->file_title ? part->title : part->name;
     g_autofree char *reading = table ? assay_feed_describe(assay_workspace_get_file(workspace, table->item.id)) : NULL;
     AdwComboRow *row = assay_combo_row_new(name, part->is_hidden ? _("Hidden sheet") : reading, names);
 

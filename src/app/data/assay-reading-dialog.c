@@ -204,8 +204,7 @@ static void fill_in(Dialog *dialog, AssayRunChoices run) {
     const AssayFeed *feed = dialog->data->feed;
     const AssayFormat format = feed->error ? assay_format_of_name(feed->part->file_name) : feed->source.format;
     const bool is_csv = format == ASSAY_FORMAT_CSV || (feed->error && !feed->part->file_title);
-    g_autofree char *name = assay_part_dup_short_name(feed->part);
-    g_autofree char *title = g_markup_escape_text(name, -1);
+    g_autofree char *title = g_markup_escape_text(feed->part->name, -1);
 
     for (guint e = 0; assay_encodings[e].title; e++) {
         gtk_string_list_append(get(dialog, "encodings"), _(assay_encodings[e].title));

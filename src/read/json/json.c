@@ -142,7 +142,7 @@ static bool parse(Job *job, bool may_cut, GError **error) {
     g_array_set_size(job->pieces, 0);
     g_array_append_vals(job->pieces, &(Piece){job->span.start, job->span.end}, 1);
     g_clear_pointer(&job->spool, assay_input_unref);
-    job->spool = assay_input_new_spool(job->input, job->opening->name, error);
+    job->spool = assay_input_new_spool(job->input, error);
     if (!job->spool)
         return false;
     if (may_cut)

@@ -240,7 +240,7 @@ static bool read_sheets(Spreadsheet *spreadsheet, AssayZip *zip, const AssayRead
     if (!assay_zip_find(zip, "content.xml", &member))
         return assay_fail_damaged(error, _("the list of its sheets is missing"));
 
-    g_autoptr(AssayInput) spool = assay_input_new_spool(assay_zip_input(zip), assay_zip_input(zip)->name, error);
+    g_autoptr(AssayInput) spool = assay_input_new_spool(assay_zip_input(zip), error);
     g_autoptr(GArray) runs = g_array_new(FALSE, FALSE, sizeof(Run));
     g_autoptr(GString) text = g_string_new(NULL);
     Reader reader = {{start_element, end_element}, spreadsheet, spool, options, .runs = runs, .text = text};

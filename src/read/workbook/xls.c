@@ -128,7 +128,7 @@ static bool read_globals(Workbook *workbook, GError **error) {
 
 static AssaySource *open_sheet(AssayBook *book, size_t sheet, const AssayOpening *opening, GError **error) {
     const Workbook *workbook = (const Workbook *)book;
-    g_autoptr(AssayInput) spool = assay_input_new_spool(workbook->input, opening->name, error);
+    g_autoptr(AssayInput) spool = assay_input_new_spool(workbook->input, error);
     g_autoptr(AssayStore) store = spool ? assay_store_new(spool, opening->options) : NULL;
 
     if (!store ||

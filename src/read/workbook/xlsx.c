@@ -137,8 +137,7 @@ static AssaySource *open_sheet(AssayBook *book, size_t sheet, const AssayOpening
         return NULL;
     }
     const AssayStrings *strings = get_strings(workbook, progress, error);
-    g_autoptr(AssayInput) spool =
-        strings ? assay_input_new_spool(assay_zip_input(workbook->zip), opening->name, error) : NULL;
+    g_autoptr(AssayInput) spool = strings ? assay_input_new_spool(assay_zip_input(workbook->zip), error) : NULL;
     g_autoptr(AssayStore) store = spool ? assay_store_new(spool, opening->options) : NULL;
     const AssaySheetJob job = {strings, &workbook->styles, store, workbook->awaits_calculation};
     if (!store || !assay_xlsx_read_sheet(workbook->zip, member, job, progress, error) ||
