@@ -23,15 +23,9 @@ bool assay_visit_frames(const AssayTableRun *table, unsigned n_workers, AssayFra
         return true;
 
     g_autofree AssayFrame **frames = g_new0(AssayFrame *, n_workers);
-    g_autofree bool *columns = g_new0(bool, table->source->columns->len + 1);
     Visit visit = {table, func, data, progress, frames};
-    for (guint r = 0; r < table->readings->len; r++) {
-        const AssayReading *reading = table->readings->pdata[r];
-        if (reading->column >= 0)
-            columns[reading->column] = true;
-    }
-    const bool is_read = assay_source_scan(
-        table->source, &(AssayScan){visit_batch, &visit, n_workers, table->last, columns, progress}, error);
+    const bool is_read =
+        assay_source_scan(table->source, &(AssayScan){visit_batch, &visit, n_workers, table->last, progress}, error);
     for (unsigned w = 0; w < n_workers; w++)
         g_clear_pointer(&frames[w], assay_frame_free);
     return is_read;

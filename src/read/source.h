@@ -59,7 +59,6 @@ typedef struct {
     void *data;
     unsigned n_workers;
     AssayRecord last;        /* the last record wanted; 0 for all */
-    const bool *columns;     /* which ones will be read; NULL for all */
     AssayProgress *progress; /* advances by the source's `work` in all; may be NULL */
 } AssayScan;
 

@@ -226,9 +226,8 @@ bool assay_marked_add_table(AssayMarkedWorkbook *marked, size_t t, GError **erro
     Sheet sheet = {marked,       table,        annotator,
                    columns,      places,       widths,
                    only_flagged, .note = note, .rows = assay_workbook_append_rows(marked->workbook, table->sheet)};
-    const AssayScan scan = {write_batch, &sheet,
-                            1,           results->is_sampled ? (AssayRecord)summary->n_records : 0,
-                            NULL,        marked->report->progress};
+    const AssayScan scan = {write_batch, &sheet, 1, results->is_sampled ? (AssayRecord)summary->n_records : 0,
+                            marked->report->progress};
     write_header(&sheet, source);
     const bool is_read = summary->n_records == 0 || assay_source_scan(source, &scan, error);
     assay_arena_clear(&sheet.arena);

@@ -79,8 +79,7 @@ static AssaySource *open_nothing(const char *name, const GPtrArray *fields) {
 
 static bool count_up_to(AssayFeed *feed, AssayRecord last, AssayRecord *n_records, AssayProgress *progress,
                         GError **error) {
-    g_autofree bool *no_columns = g_new0(bool, feed->source.columns->len + 1);
-    const AssayScan request = {NULL, NULL, last ? 1 : assay_default_workers(), last, no_columns, progress};
+    const AssayScan request = {NULL, NULL, last ? 1 : assay_default_workers(), last, progress};
 
     return scan_and_tally(feed, &request, n_records, error);
 }

@@ -84,8 +84,8 @@ AssayMatches *assay_search(const AssayTableData *data, const AssayRowOrder *orde
     for (unsigned w = 0; w < n_workers; w++)
         found[w] = g_array_new(FALSE, FALSE, sizeof(uint64_t));
 
-    const bool is_read = assay_table_data_scan(
-        data, query->column, &(AssayScan){search_batch, &search, n_workers, .progress = progress}, error);
+    const bool is_read =
+        assay_table_data_scan(data, &(AssayScan){search_batch, &search, n_workers, .progress = progress}, error);
     for (unsigned w = 0; w < n_workers; w++) {
         g_array_append_vals(matches->cells, found[w]->data, found[w]->len);
         g_array_unref(found[w]);

@@ -3,6 +3,8 @@
 
 #include "workspace/row-order.h"
 
+#define ASSAY_ALL_COLUMNS SIZE_MAX
+
 typedef struct {
     char *text; /* empty finds empty cells, if whole cells are wanted */
     bool matches_case;

@@ -189,8 +189,7 @@ AssayRowOrder *assay_row_order_new_sorted(const AssayTableData *data, const Assa
                  progress};
 
     const bool is_read =
-        assay_table_data_scan(data, sorting->column, &(AssayScan){read_batch, &sort, n_workers, .progress = progress},
-                              error) &&
+        assay_table_data_scan(data, &(AssayScan){read_batch, &sort, n_workers, .progress = progress}, error) &&
         assay_keep_reading(progress, error);
     if (is_read)
         arrange(&sort, order);

@@ -190,13 +190,9 @@ void assay_table_data_read(const AssayTableData *data, const AssayBatch *batch, 
         cells->texts[row] = ASSAY_EMPTY_TEXT;
 }
 
-bool assay_table_data_scan(const AssayTableData *data, size_t column, const AssayScan *scan, GError **error) {
-    g_autofree bool *columns = g_new0(bool, data->source->columns->len + 1);
+bool assay_table_data_scan(const AssayTableData *data, const AssayScan *scan, GError **error) {
     AssayScan request = *scan;
 
-    if (column != ASSAY_ALL_COLUMNS && assay_table_data_column(data, column)->column >= 0)
-        columns[assay_table_data_column(data, column)->column] = true;
-    request.columns = column == ASSAY_ALL_COLUMNS ? NULL : columns;
     request.last = data->is_counted ? 0 : data->last;
     assay_progress_expect(scan->progress, data->source->work);
     return assay_source_scan(data->source, &request, error);

@@ -5,8 +5,6 @@
 #include "read/layer.h"
 #include "workspace/feed.h"
 
-#define ASSAY_ALL_COLUMNS SIZE_MAX
-
 /* The fields come first, in their order, and then the file's columns that feed none. */
 typedef struct {
     const char *name;
@@ -57,8 +55,8 @@ json_t *assay_table_data_edit_rows(const AssayTableData *data, const AssayLayer 
 /* Fills the cells of one of the data's columns, from a batch of its source. */
 void assay_table_data_read(const AssayTableData *data, const AssayBatch *batch, size_t column, AssayCells *cells);
 
-/* Scans the records that are at hand, for one of the data's columns or all. Blocks. */
-bool assay_table_data_scan(const AssayTableData *data, size_t column, const AssayScan *scan, GError **error);
+/* Scans the records that are at hand. Blocks. */
+bool assay_table_data_scan(const AssayTableData *data, const AssayScan *scan, GError **error);
 
 /* Returning false ends the fetch. */
 typedef bool (*AssayCellFunc)(AssayRecord record, AssayText text, void *data);
