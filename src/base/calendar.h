@@ -6,6 +6,7 @@
 #define ASSAY_MICROSECONDS_PER_DAY INT64_C(86400000000)
 #define ASSAY_FIRST_DAY (-719162)
 #define ASSAY_LAST_DAY 2932896
+#define ASSAY_SERIAL_OF_1970 25569 /* the number that spreadsheets give day 0 */
 #define ASSAY_TIME_TEXT_SIZE 32
 
 typedef struct {

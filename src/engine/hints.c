@@ -5,12 +5,7 @@
 #include "base/format.h"
 #include "base/names.h"
 
-enum {
-    MOST_LISTED_ITEMS = 8,
-    SPREADSHEET_DAY_OF_1970 = 25569,
-    FIRST_LIKELY_SERIAL = 10000,
-    LAST_LIKELY_SERIAL = 80000
-};
+enum { MOST_LISTED_ITEMS = 8, FIRST_LIKELY_SERIAL = 10000, LAST_LIKELY_SERIAL = 80000 };
 
 bool assay_number_is_ambiguous(AssayText text) {
     if (text.length > 0 && (text.data[0] == '-' || text.data[0] == '+'))
@@ -148,7 +143,7 @@ bool assay_parse_serial_day(AssayText text, int64_t *days) {
         !assay_decimal_to_int64(assay_decimal_round(number, 0, ASSAY_ROUND_FLOOR), 0, &serial) ||
         serial < FIRST_LIKELY_SERIAL || serial > LAST_LIKELY_SERIAL)
         return false;
-    *days = serial - SPREADSHEET_DAY_OF_1970;
+    *days = serial - ASSAY_SERIAL_OF_1970;
     return true;
 }
 

@@ -45,9 +45,7 @@ static void read_base_column(const OverlayBatch *edited, size_t column, AssayCel
         edited->base->read_column(edited->base, is_past_end ? column - overlay->n_new_columns : column, cells);
         return;
     }
-    *cells = (AssayCells){.texts = cells->texts};
-    for (size_t place = 0; place < edited->n_places; place++)
-        cells->texts[place] = ASSAY_EMPTY_TEXT;
+    assay_cells_clear(cells, edited->n_places);
 }
 
 static void read_column(const AssayBatch *batch, size_t column, AssayCells *cells) {

@@ -136,6 +136,12 @@ bool assay_source_check_record(AssayRecord record, uint64_t n_records, GError **
 /* Notes a name that stands for an object, with the full names of some of its parts. */
 void assay_source_add_object(AssaySource *source, const char *name, const GPtrArray *parts);
 
+static inline void assay_cells_clear(AssayCells *cells, size_t n_rows) {
+    *cells = (AssayCells){.texts = cells->texts};
+    for (size_t row = 0; row < n_rows; row++)
+        cells->texts[row] = ASSAY_EMPTY_TEXT;
+}
+
 /* Sets one cell, for sources that go cell by cell. Text without data is not present. */
 static inline void assay_cells_set(AssayCells *cells, size_t row, AssayText text) {
     cells->texts[row] = text.data ? text : ASSAY_EMPTY_TEXT;

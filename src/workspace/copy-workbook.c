@@ -7,7 +7,7 @@
 #include "workspace/copy.h"
 
 /* Spreadsheets differ about the days before March 1900. */
-enum { DAY_OF_1970 = 25569, FIRST_SURE_DAY = 61, LONGEST_NUMBER = 20, NARROWEST = 10, WIDEST = 48 };
+enum { FIRST_SURE_DAY = 61, LONGEST_NUMBER = 20, NARROWEST = 10, WIDEST = 48 };
 
 typedef struct {
     char decimal_mark;
@@ -48,9 +48,10 @@ static bool write_number(Sheet *sheet, size_t column, AssayText text) {
 static bool write_date(Sheet *sheet, size_t column, AssayText text) {
     int64_t days = 0;
 
-    if (text.length != strlen("YYYY-MM-DD") || !assay_date_parse(text, &days) || days + DAY_OF_1970 < FIRST_SURE_DAY)
+    if (text.length != strlen("YYYY-MM-DD") || !assay_date_parse(text, &days) ||
+        days + ASSAY_SERIAL_OF_1970 < FIRST_SURE_DAY)
         return false;
-    assay_sheet_rows_add_number(sheet->rows, column, (uint64_t)(days + DAY_OF_1970), sheet->book->date);
+    assay_sheet_rows_add_number(sheet->rows, column, (uint64_t)(days + ASSAY_SERIAL_OF_1970), sheet->book->date);
     return true;
 }
 

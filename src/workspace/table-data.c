@@ -185,9 +185,7 @@ void assay_table_data_read(const AssayTableData *data, const AssayBatch *batch, 
         batch->read_column(batch, (size_t)assay_table_data_column(data, column)->column, cells);
         return;
     }
-    *cells = (AssayCells){.texts = cells->texts};
-    for (size_t row = 0; row < batch->n_rows; row++)
-        cells->texts[row] = ASSAY_EMPTY_TEXT;
+    assay_cells_clear(cells, batch->n_rows);
 }
 
 bool assay_table_data_scan(const AssayTableData *data, const AssayScan *scan, GError **error) {

@@ -3,7 +3,7 @@
 #include "exchange/template/template-private.h"
 #include "read/workbook/sheet-name.h"
 
-enum { DARK = 0x3D4852, LIGHT = 0xDDE3EA, GREY = 0xF2F2F2, KEPT_DIGITS = 15, SERIAL_OF_1970 = 25569 };
+enum { DARK = 0x3D4852, LIGHT = 0xDDE3EA, GREY = 0xF2F2F2, KEPT_DIGITS = 15 };
 
 /* Spreadsheet programs disagree about the days before March 1900. */
 enum { FIRST_SURE_SERIAL = 61 };
@@ -54,7 +54,7 @@ static bool find_number(const char *text, AssayTemplateStyle style, double *numb
     int64_t days = 0;
 
     if (style == ASSAY_STYLE_DAY && assay_date_parse(assay_text(text), &days)) {
-        *number = (double)(days + SERIAL_OF_1970);
+        *number = (double)(days + ASSAY_SERIAL_OF_1970);
         return *number >= FIRST_SURE_SERIAL;
     }
     if (style != ASSAY_STYLE_NUMBER || !g_ascii_isdigit(text[*text == '-']))

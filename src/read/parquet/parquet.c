@@ -61,9 +61,7 @@ static void read_column(const AssayBatch *batch, size_t column, AssayCells *cell
                               loaded->untidy};
         return;
     }
-    *cells = (AssayCells){cells->texts};
-    for (size_t row = 0; row < batch->n_rows; row++)
-        cells->texts[row] = ASSAY_EMPTY_TEXT;
+    assay_cells_clear(cells, batch->n_rows);
 }
 
 static Reader *borrow_reader(Parquet *parquet) {

@@ -12,7 +12,6 @@
 
 enum {
     KEPT_DIGITS = 15,
-    SERIAL_OF_1970 = 25569,
     SERIAL_OF_1970_FROM_1904 = 24107,
     SERIAL_OF_FALSE_LEAP_DAY = 60, /* spreadsheets count a 29 February 1900 */
     MOST_STYLES = 1 << 20,
@@ -96,7 +95,7 @@ static AssayCell make_cell(AssayCellKind kind, const char *start, const char *en
 
 AssayCell assay_cell_of_serial(double value, AssayShows shows, bool counts_from_1904,
                                char buffer[ASSAY_TYPED_TEXT_SIZE]) {
-    const int64_t epoch = counts_from_1904 ? SERIAL_OF_1970_FROM_1904 : SERIAL_OF_1970;
+    const int64_t epoch = counts_from_1904 ? SERIAL_OF_1970_FROM_1904 : ASSAY_SERIAL_OF_1970;
     /* LibreOffice counts back from 0 for the days before 1900. */
     const int64_t first = shows == ASSAY_SHOWS_DAY || shows == ASSAY_SHOWS_MOMENT ? ASSAY_FIRST_DAY + epoch : 0;
 
