@@ -173,6 +173,10 @@ class GeoJson(ReadingTest):
         return json.dumps({"type": "FeatureCollection", "crs": {"type": "name"}, "features": features,
                            "totals": [len(features)]}, **options)
 
+    def test_an_empty_object_is_no_geometry(self):
+        self.write_table({"name": "place", "type": "point"})
+        self.assertEqual(self.brief(self.put("t.json", '[{"place": null}, {"place": {}}]')), [("type", "place", "2")])
+
     def test_each_feature_is_a_record(self):
         for options in {}, {"sort_keys": True, "indent": 2}:
             text = self.collection([{"type": "lake", "at": {"depth": 1.5}}, None], **options)

@@ -94,7 +94,7 @@ static bool close_copy(AssayJsonRecords *records, yajl_gen_status (*close)(yajl_
     AssayText text = get_copy(records);
     records->key->has_value = true;
     return mend(records, &text) &&
-           put(records, text.length == strlen("[]") ? ASSAY_CELL_ABSENT : ASSAY_CELL_TEXT, text);
+           put(records, assay_text_equal(text, assay_text("[]")) ? ASSAY_CELL_ABSENT : ASSAY_CELL_TEXT, text);
 }
 
 static int on_null(void *data) {
