@@ -29,6 +29,11 @@ bool assay_delivery_lookup(const AssayDelivery *delivery, const AssayTable *tabl
     return g_hash_table_contains(delivery->sources, GUINT_TO_POINTER(table->item.id));
 }
 
+static bool fail_twice(const AssayTable *table, const char *earlier, GError **error) {
+    return ASSAY_FAIL(error, ASSAY_ERROR_DELIVERY, _("Table “%s” already gets its data from %s."), table->name,
+                      earlier);
+}
+
 bool assay_delivery_add(AssayDelivery *delivery, const AssayTable *table, AssaySource *source, GError **error) {
     AssaySource *earlier = NULL;
 
@@ -36,8 +41,7 @@ bool assay_delivery_add(AssayDelivery *delivery, const AssayTable *table, AssayS
         return ASSAY_FAIL(error, ASSAY_ERROR_DELIVERY, _("Table “%s” is read-only and has its own data."), table->name);
     if (assay_delivery_lookup(delivery, table, &earlier) && (earlier || source)) {
         if (earlier && source)
-            return ASSAY_FAIL(error, ASSAY_ERROR_DELIVERY, _("Table “%s” already gets its data from %s."), table->name,
-                              earlier->name);
+            return fail_twice(table, earlier->name, error);
         return ASSAY_FAIL(error, ASSAY_ERROR_DELIVERY, _("Table “%s” is both given data and declared empty."),
                           table->name);
     }
@@ -148,9 +152,16 @@ AssaySource *assay_prefilled_open(const AssayProject *project, const AssayTable 
     g_autofree char *resolved = assay_project_resolve_path(project, table->source);
     const char *path = g_str_equal(resolved, "-") ? "./-" : resolved; /* a project cannot name standard input */
     g_autoptr(GArray) routes = route_path(project, path, table, false, &options, error);
+    const AssayPart *chosen = NULL;
+
     for (guint r = 0; routes && r < routes->len; r++) {
-        if (g_array_index(routes, AssayRoute, r).table)
-            return assay_part_open(g_array_index(routes, AssayRoute, r).part, table, &options, error);
+        const AssayRoute *route = &g_array_index(routes, AssayRoute, r);
+        if (route->table && chosen) {
+            fail_twice(table, chosen->name, error);
+            g_prefix_error(error, "%s: ", route->part->name);
+            return NULL;
+        }
+        chosen = route->table ? route->part : chosen;
     }
-    return NULL;
+    return chosen ? assay_part_open(chosen, table, &options, error) : NULL;
 }

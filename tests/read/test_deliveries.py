@@ -110,6 +110,12 @@ class Deliveries(ReadingTest):
                      self.put("sites.jsonl", '{"code": 1}\n' * 300)):
             self.assertEqual(self.records(path, "--sample", "5", status=3), [5, 0])
 
+    def test_a_prefilled_table_has_one_file(self):
+        self.write_table("a", source="lists")
+        self.put("lists/t.csv", "a\n1\n")
+        self.put("lists/t.json", '{"a": 2}')
+        self.assertIn("already gets its data from lists/t.csv", self.cli("validate", "p.assay", status=2))
+
 
 if __name__ == "__main__":
     unittest.main()
