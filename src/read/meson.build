@@ -1,5 +1,6 @@
 library_sources += files(
   'book.c',
+  'content.c',
   'csv-chunk.c',
   'csv-fetch.c',
   'csv-layout.c',

@@ -2,38 +2,17 @@
 
 #include "base/error.h"
 #include "base/names.h"
-#include "read/book.h"
-#include "read/format.h"
-#include "read/json/json.h"
-#include "read/parquet/parquet.h"
+#include "read/content.h"
 
 enum { MOST_NESTING = 3, MOST_UNPACKED_FILES = 500 };
 
-/* A file that need not be open yet: it is `input`, or a member of `zip`, or else at `path`. */
-typedef struct {
-    const char *name;
-    const char *path;
-    AssayInput *input;
-    AssayZip *zip;
-    size_t member;
-    bool was_gzip; /* its input is unpacked already */
-} File;
-
 typedef struct {
     AssayPart part;
-    File file;
+    AssayFile file;
     AssayBook *book;
     AssayFormat book_format;
     size_t sheet;
 } Part;
-
-/* A file whose bytes are at hand, unpacked, and of a known format. */
-typedef struct {
-    AssayInput *input;
-    AssayZip *zip;
-    AssayFormat format;
-    bool was_gzip;
-} Content;
 
 typedef struct {
     GPtrArray *parts;
@@ -42,13 +21,6 @@ typedef struct {
     unsigned n_unpacked;
     uint64_t unpacked_size;
 } Listing;
-
-static void clear_content(Content *content) {
-    g_clear_pointer(&content->input, assay_input_unref);
-    g_clear_pointer(&content->zip, assay_zip_unref);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Content, clear_content)
 
 AssayPart *assay_part_ref(const AssayPart *part) {
     return g_atomic_rc_box_acquire((AssayPart *)part);
@@ -75,38 +47,7 @@ static GPtrArray *new_part_list(void) {
     return g_ptr_array_new_with_free_func((GDestroyNotify)assay_part_unref);
 }
 
-static AssayInput *open_bytes(const File *file, AssayProgress *progress, GError **error) {
-    if (!file->zip)
-        return file->input ? assay_input_ref(file->input) : assay_input_open(file->path, error);
-
-    g_autoptr(AssayStream) stream = assay_zip_read(file->zip, file->member, progress, error);
-    return stream ? assay_stream_spool(stream, assay_zip_input(file->zip), error) : NULL;
-}
-
-/* The name of what a gzip file holds. */
-static char *name_inside(const char *name) {
-    return g_strndup(name, strlen(name) - (assay_format_of_name(name) == ASSAY_FORMAT_GZIP ? strlen(".gz") : 0));
-}
-
-static bool open_content(const File *file, AssayProgress *progress, Content *content, GError **error) {
-    content->input = open_bytes(file, progress, error);
-    content->was_gzip = file->was_gzip;
-    content->format = content->input ? assay_format_detect(content->input, file->name, &content->zip, error) : 0;
-    if (content->format != ASSAY_FORMAT_GZIP)
-        return content->format != ASSAY_FORMAT_UNKNOWN;
-
-    g_autoptr(AssayInput) packed = g_steal_pointer(&content->input);
-    g_autoptr(AssayStream) stream = assay_stream_gunzip(packed, progress);
-    g_autofree char *name = name_inside(file->name);
-    content->was_gzip = true;
-    content->input = assay_stream_spool(stream, packed, error);
-    content->format = content->input ? assay_format_detect(content->input, name, &content->zip, error) : 0;
-    if (content->format == ASSAY_FORMAT_GZIP)
-        return ASSAY_FAIL(error, ASSAY_ERROR_LIMIT, _("It is packed twice. Unpack it first."));
-    return content->format != ASSAY_FORMAT_UNKNOWN;
-}
-
-static Part *add_part(Listing *listing, const File *file) {
+static Part *add_part(Listing *listing, const AssayFile *file) {
     Part *part = g_atomic_rc_box_new0(Part);
 
     part->part = (AssayPart){.file_name = g_strdup(file->name), .path = g_strdup(file->path), .is_data = true};
@@ -114,26 +55,22 @@ static Part *add_part(Listing *listing, const File *file) {
     return part;
 }
 
-static void add_file(Listing *listing, const File *file, bool is_data) {
+static void add_file(Listing *listing, const AssayFile *file, bool is_data) {
     Part *part = add_part(listing, file);
 
     part->part.name = g_strdup(file->name);
     part->part.title = assay_file_title(file->name);
     part->part.is_data = is_data;
-    part->file = (File){part->part.name,
-                        part->part.path,
-                        file->input ? assay_input_ref(file->input) : NULL,
-                        file->zip ? assay_zip_ref(file->zip) : NULL,
-                        file->member,
-                        file->was_gzip};
+    part->file = (AssayFile){part->part.name,
+                             part->part.path,
+                             file->input ? assay_input_ref(file->input) : NULL,
+                             file->zip ? assay_zip_ref(file->zip) : NULL,
+                             file->member,
+                             file->was_gzip};
 }
 
-static bool add_sheets(Listing *listing, const File *file, const Content *content, GError **error) {
-    g_autoptr(AssayBook) book = content->format == ASSAY_FORMAT_XLSX ? assay_xlsx_open(content->zip, error)
-                                : content->format == ASSAY_FORMAT_ODS
-                                    ? assay_ods_open(content->zip, listing->options, error)
-                                : content->format == ASSAY_FORMAT_XLS ? assay_xls_open(content->input, error)
-                                                                      : assay_sqlite_open(content->input, error);
+static bool add_sheets(Listing *listing, const AssayFile *file, const AssayContent *content, GError **error) {
+    g_autoptr(AssayBook) book = assay_content_open_book(content, listing->options, error);
 
     for (guint s = 0; book && s < book->sheets->len; s++) {
         const AssaySheet *sheet = &g_array_index(book->sheets, AssaySheet, s);
@@ -152,12 +89,12 @@ static bool add_sheets(Listing *listing, const File *file, const Content *conten
     return book != NULL;
 }
 
-static bool add_opened(Listing *listing, const File *file, GError **error);
+static bool add_opened(Listing *listing, const AssayFile *file, GError **error);
 
 /* A file that the user did not name is opened only if its parts are needed, or once it has a table. */
-static bool add_inner(Listing *listing, const File *file, GError **error) {
+static bool add_inner(Listing *listing, const AssayFile *file, GError **error) {
     const char *base = strrchr(file->name, '/') + 1;
-    g_autofree char *name = name_inside(base);
+    g_autofree char *name = assay_name_inside_gzip(base);
     const AssayFormat format = assay_format_of_name(name);
 
     if (*base == '\0' || *base == '.' || g_str_has_prefix(base, "~$") || g_ascii_strcasecmp(base, "Thumbs.db") == 0)
@@ -169,19 +106,19 @@ static bool add_inner(Listing *listing, const File *file, GError **error) {
     return true;
 }
 
-static bool add_members(Listing *listing, const File *archive, AssayZip *zip, GError **error) {
+static bool add_members(Listing *listing, const AssayFile *archive, AssayZip *zip, GError **error) {
     bool is_listed = true;
 
     listing->depth++;
     for (size_t member = 0; is_listed && member < assay_zip_count(zip); member++) {
         g_autofree char *name = g_strconcat(archive->name, "/", assay_zip_name(zip, member), NULL);
-        is_listed = add_inner(listing, &(File){name, archive->path, NULL, zip, member}, error);
+        is_listed = add_inner(listing, &(AssayFile){name, archive->path, NULL, zip, member}, error);
     }
     listing->depth--;
     return is_listed;
 }
 
-static bool check_nesting(Listing *listing, const File *file, GError **error) {
+static bool check_nesting(Listing *listing, const AssayFile *file, GError **error) {
     if (listing->depth > MOST_NESTING)
         return ASSAY_FAIL(error, ASSAY_ERROR_LIMIT, _("Archives are nested deeper than the limit of %d."),
                           MOST_NESTING);
@@ -192,23 +129,23 @@ static bool check_nesting(Listing *listing, const File *file, GError **error) {
 }
 
 /* What is unpacked from the archives within an archive all counts against the outermost. */
-static bool count_unpacked(Listing *listing, const File *file, const Content *content, GError **error) {
+static bool count_unpacked(Listing *listing, const AssayFile *file, const AssayContent *content, GError **error) {
     listing->unpacked_size = file->zip ? listing->unpacked_size + content->input->size : 0;
     return assay_input_check_allowance(content->input, listing->unpacked_size, error);
 }
 
-static bool add_opened(Listing *listing, const File *file, GError **error) {
-    g_auto(Content) content = {0};
+static bool add_opened(Listing *listing, const AssayFile *file, GError **error) {
+    g_auto(AssayContent) content = {0};
 
-    if (check_nesting(listing, file, error) && open_content(file, listing->options->progress, &content, error) &&
+    if (check_nesting(listing, file, error) && assay_content_open(file, listing->options->progress, &content, error) &&
         count_unpacked(listing, file, &content, error)) {
         if (content.format == ASSAY_FORMAT_ZIP)
             return add_members(listing, file, content.zip, error);
         if (!assay_format_has_parts(content.format)) {
             /* A file on disk is opened anew each time, as it may have been saved again. */
             add_file(listing,
-                     &(File){file->name, file->path, content.input->path ? NULL : content.input,
-                             .was_gzip = content.was_gzip},
+                     &(AssayFile){file->name, file->path, content.input->path ? NULL : content.input,
+                                  .was_gzip = content.was_gzip},
                      true);
             return true;
         }
@@ -233,7 +170,7 @@ static bool add_folder(Listing *listing, const char *folder, const char *folder_
     for (guint p = 0; p < paths->len; p++) {
         g_autofree char *base = g_filename_display_basename(paths->pdata[p]);
         g_autofree char *name = g_build_filename(folder_name, base, NULL);
-        const File file = {name, paths->pdata[p]};
+        const AssayFile file = {name, paths->pdata[p]};
         if (!g_file_test(file.path, G_FILE_TEST_IS_REGULAR) && *base != '.')
             add_file(listing, &file, false);
         else if (!add_inner(listing, &file, error))
@@ -283,7 +220,7 @@ GPtrArray *assay_list_parts(const char *path, const AssayReadOptions *options, G
         }
     }
     if (g_file_test(path, G_FILE_TEST_IS_DIR) ? !add_folder(&listing, path, name, error)
-                                              : !add_opened(&listing, &(File){name, path}, error))
+                                              : !add_opened(&listing, &(AssayFile){name, path}, error))
         return NULL;
     if (parts->len == 0) {
         assay_set_error(error, ASSAY_ERROR_DELIVERY, _("%s: There is no sheet, table or file in it."), name);
@@ -303,34 +240,13 @@ char *assay_describe_parts(const GPtrArray *parts) {
     return assay_quote_some(titles);
 }
 
-/* Sets `is_named` if the error names the file already. */
-static AssaySource *open_file(const File *file, const AssayOpening *opening, bool *is_named, GError **error) {
-    g_autofree char *name = file->was_gzip ? name_inside(file->name) : g_strdup(file->name);
-    g_auto(Content) content = {0};
-    File unpacked = *file;
+static AssaySource *open_sheet(const Part *part, const AssayOpening *opening, GError **error) {
+    AssaySource *source = part->book->open(part->book, part->sheet, opening, error);
 
-    unpacked.name = name;
-    if (!open_content(&unpacked, opening->options->progress, &content, error))
-        return NULL;
-    if (assay_format_has_parts(content.format)) {
-        assay_set_error(error, ASSAY_ERROR_READ, _("This is a workbook, database or archive without its extension."));
-        return NULL;
-    }
-
-    const char *encoding = content.format == ASSAY_FORMAT_PARQUET ? NULL : opening->options->encoding;
-    g_autoptr(AssayInput) input = assay_input_decode(content.input, encoding, error);
-    if (!input)
-        return NULL;
-
-    *is_named = content.format == ASSAY_FORMAT_CSV;
-    AssaySource *source = content.format == ASSAY_FORMAT_CSV    ? assay_csv_open_input(input, opening, error)
-                          : content.format == ASSAY_FORMAT_JSON ? assay_json_open(input, opening, error)
-                                                                : assay_parquet_open(input, opening, error);
-    if (source) {
-        source->format = content.format;
-        source->file = input->path && content.format != ASSAY_FORMAT_JSON ? assay_input_ref(input) : NULL;
-        source->is_recoded = content.was_gzip || input != content.input;
-    }
+    if (source)
+        source->format = part->book_format;
+    else
+        g_prefix_error(error, "%s: ", opening->name);
     return source;
 }
 
@@ -338,16 +254,11 @@ AssaySource *assay_part_open(const AssayPart *part, const AssayTable *table, con
                              GError **error) {
     const Part *own = (const Part *)part;
     const AssayOpening opening = {part->name, table, options};
-    bool is_named = false;
-    AssaySource *source = own->book ? own->book->open(own->book, own->sheet, &opening, error)
-                                    : open_file(&own->file, &opening, &is_named, error);
+    AssaySource *source =
+        own->book ? open_sheet(own, &opening, error) : assay_file_open_source(&own->file, &opening, error);
 
-    if (source && own->book)
-        source->format = own->book_format;
     if (source)
         source->path = g_strdup(part->path);
-    else if (!is_named)
-        g_prefix_error(error, "%s: ", part->name);
     return source;
 }
 
