@@ -1,6 +1,7 @@
 /* Hints that can be applied: what a wrong cell may have meant. */
 #pragma once
 
+#include "engine/clean/inputs.h"
 #include "workspace/choices.h"
 
 typedef enum {
@@ -32,6 +33,9 @@ typedef struct {
     char *from;
     char *to;
 } AssayFix;
+
+/* fix-texts.c. What the fix makes of a cell; NULL if it does not apply. */
+char *assay_fix_mend(const AssayReading *reading, const AssayFix *fix, AssayText cell);
 
 /* A finding of some results, and the data as they are now. */
 typedef struct {

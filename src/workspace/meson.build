@@ -5,6 +5,7 @@ library_sources += files(
   'copy.c',
   'edits.c',
   'feed.c',
+  'fix-texts.c',
   'fixes.c',
   'intake.c',
   'journal.c',
