@@ -7,6 +7,7 @@ library_sources += files(
   'feed.c',
   'fix-texts.c',
   'fixes.c',
+  'intake-routes.c',
   'intake.c',
   'journal.c',
   'loaded-data.c',
