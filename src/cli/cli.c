@@ -5,7 +5,7 @@
 
 #include "base/output.h"
 
-enum { LONGEST_REMARK = 2000 };
+enum { LONGEST_LINE = 2000 };
 
 bool assay_cli_parse(GStrv *arguments, const AssayUsage *usage, const GOptionEntry *options, GError **error) {
     g_autofree char *command = g_strconcat("assay-cli ", (*arguments)[0], NULL);
@@ -89,10 +89,22 @@ AssayExit assay_cli_print_report(const AssayReport *report, bool as_json, GError
                                                       : ASSAY_EXIT_ERROR;
 }
 
-void assay_cli_remark(const char *text) {
+void assay_cli_add_line(GString *report, int indent, const char *format, ...) {
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
     g_autofree char *valid = g_utf8_make_valid(text, -1);
-    g_autofree char *line = assay_text_excerpt(assay_text(valid), LONGEST_REMARK);
-    (void)fprintf(stderr, "assay-cli: %s\n", line);
+    g_autofree char *line = assay_text_excerpt(assay_text(valid), LONGEST_LINE);
+    g_string_append_printf(report, "%*s%s\n", indent, "", line);
+}
+
+void assay_cli_remark(const char *text) {
+    g_autoptr(GString) line = g_string_new("assay-cli: ");
+
+    assay_cli_add_line(line, 0, "%s", text);
+    (void)fputs(line->str, stderr);
 }
 
 void assay_cli_remark_all(const GPtrArray *texts) {

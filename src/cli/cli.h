@@ -46,7 +46,10 @@ bool assay_cli_has_colour(void);
 bool assay_cli_print(const char *text, GError **error);
 AssayExit assay_cli_print_report(const AssayReport *report, bool as_json, GError **error);
 
-/* A line on standard error, free of control characters. */
+/* A line that is free of control characters, whatever the files held. */
+void assay_cli_add_line(GString *report, int indent, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* Such a line on standard error. */
 void assay_cli_remark(const char *text);
 void assay_cli_remark_all(const GPtrArray *texts);
 

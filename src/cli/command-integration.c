@@ -1,7 +1,6 @@
 #include <errno.h>
 
 #include "cli/data-options.h"
-#include "cli/project-output.h"
 #include "exchange/integrations/fme.h"
 #include "exchange/integrations/launch.h"
 #include "model/project-file.h"

@@ -4,11 +4,10 @@
 
 #include "base/error.h"
 #include "base/output.h"
+#include "cli/cli.h"
 #include "exchange/losses.h"
 #include "model/edit.h"
 #include "model/project-file.h"
-
-enum { LONGEST_LINE = 2000 };
 
 bool assay_cli_check_project_output(const char *path, const char *const *inputs, GError **error) {
     g_autofree char *shown = g_filename_display_name(path);
@@ -35,17 +34,6 @@ bool assay_cli_save_project(AssayProject *draft, const char *path, GError **erro
     }
     assay_draft_relocate(draft, path);
     return assay_draft_finish(draft, error) && assay_project_save(draft, path, error);
-}
-
-void assay_cli_add_line(GString *report, int indent, const char *format, ...) {
-    va_list arguments;
-
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    g_autofree char *line = assay_text_excerpt(assay_text(valid), LONGEST_LINE);
-    g_string_append_printf(report, "%*s%s\n", indent, "", line);
 }
 
 void assay_cli_add_losses(GString *report, const GArray *losses) {

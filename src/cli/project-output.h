@@ -9,7 +9,5 @@ bool assay_cli_check_project_output(const char *path, const char *const *inputs,
 /* Finishes the draft. If it has no name, it takes the file's. */
 bool assay_cli_save_project(AssayProject *draft, const char *path, GError **error);
 
-/* A line that is free of control characters, whatever the files held. */
-void assay_cli_add_line(GString *report, int indent, const char *format, ...) G_GNUC_PRINTF(3, 4);
 void assay_cli_add_losses(GString *report, const GArray *losses);
 void assay_cli_add_saved_line(GString *report, const AssayProject *project, const char *path);
