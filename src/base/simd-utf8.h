@@ -5,42 +5,42 @@
 
 #if defined(ASSAY_USE_AVX512) || defined(ASSAY_USE_AVX2)
 
-typedef uint8_t AssayBytes __attribute__((vector_size(sizeof(AssayWords))));
+typedef uint8_t AssayByteLanes __attribute__((vector_size(sizeof(AssayWords))));
 
-static inline AssayBytes assay_bytes_at(const char *bytes) {
-    AssayBytes loaded;
+static inline AssayByteLanes assay_bytes_at(const char *bytes) {
+    AssayByteLanes loaded;
     memcpy(&loaded, bytes, sizeof loaded);
     return loaded;
 }
 
-static inline AssayBytes assay_bytes_least(AssayBytes a, AssayBytes b) {
+static inline AssayByteLanes assay_bytes_least(AssayByteLanes a, AssayByteLanes b) {
 #if defined(ASSAY_USE_AVX512)
-    return (AssayBytes)_mm512_min_epu8((__m512i)a, (__m512i)b);
+    return (AssayByteLanes)_mm512_min_epu8((__m512i)a, (__m512i)b);
 #else
-    return (AssayBytes)_mm256_min_epu8((__m256i)a, (__m256i)b);
+    return (AssayByteLanes)_mm256_min_epu8((__m256i)a, (__m256i)b);
 #endif
 }
 
 /* What is left of `a` above `b`. */
-static inline AssayBytes assay_bytes_excess(AssayBytes a, uint8_t b) {
+static inline AssayByteLanes assay_bytes_excess(AssayByteLanes a, uint8_t b) {
 #if defined(ASSAY_USE_AVX512)
-    return (AssayBytes)_mm512_subs_epu8((__m512i)a, _mm512_set1_epi8((char)b));
+    return (AssayByteLanes)_mm512_subs_epu8((__m512i)a, _mm512_set1_epi8((char)b));
 #else
-    return (AssayBytes)_mm256_subs_epu8((__m256i)a, _mm256_set1_epi8((char)b));
+    return (AssayByteLanes)_mm256_subs_epu8((__m256i)a, _mm256_set1_epi8((char)b));
 #endif
 }
 
-static inline AssayBytes assay_look_up_nibbles(const uint8_t table[16], AssayBytes nibbles) {
+static inline AssayByteLanes assay_look_up_nibbles(const uint8_t table[16], AssayByteLanes nibbles) {
     const __m128i entries = _mm_loadu_si128((const void *)table);
 #if defined(ASSAY_USE_AVX512)
-    return (AssayBytes)_mm512_shuffle_epi8(_mm512_broadcast_i32x4(entries), (__m512i)nibbles);
+    return (AssayByteLanes)_mm512_shuffle_epi8(_mm512_broadcast_i32x4(entries), (__m512i)nibbles);
 #else
-    return (AssayBytes)_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(entries), (__m256i)nibbles);
+    return (AssayByteLanes)_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(entries), (__m256i)nibbles);
 #endif
 }
 
 /* A pair of bytes has a fault if both halves of the first, and the upper half of the second, all allow for it. */
-static inline AssayBytes assay_find_utf8_faults(const char *bytes) {
+static inline AssayByteLanes assay_find_utf8_faults(const char *bytes) {
     enum {
         CUT = 1,          /* a leading byte, and then no continuation */
         STRAY = 2,        /* ASCII, and then a continuation */
@@ -102,10 +102,10 @@ static inline AssayBytes assay_find_utf8_faults(const char *bytes) {
                                            CUT,
                                            CUT,
                                            CUT};
-    const AssayBytes first = assay_bytes_at(bytes - 1);
-    const AssayBytes second = assay_bytes_at(bytes);
-    const AssayBytes is_needed = assay_bytes_excess(assay_bytes_at(bytes - 2), 0xE0 - CONTINUED) |
-                                 assay_bytes_excess(assay_bytes_at(bytes - 3), 0xF0 - CONTINUED);
+    const AssayByteLanes first = assay_bytes_at(bytes - 1);
+    const AssayByteLanes second = assay_bytes_at(bytes);
+    const AssayByteLanes is_needed = assay_bytes_excess(assay_bytes_at(bytes - 2), 0xE0 - CONTINUED) |
+                                     assay_bytes_excess(assay_bytes_at(bytes - 3), 0xF0 - CONTINUED);
 
     return (assay_look_up_nibbles(first_upper, first >> 4) & assay_look_up_nibbles(first_lower, first & 15) &
             assay_look_up_nibbles(second_upper, second >> 4)) ^
@@ -117,14 +117,14 @@ static inline AssayBytes assay_find_utf8_faults(const char *bytes) {
 /* True only if so many bytes, a multiple of 64, go on as UTF-8 from the three before them, and none is 0. */
 static inline bool assay_bytes_are_surely_text(const char *bytes, size_t count) {
 #if defined(ASSAY_USE_AVX512) || defined(ASSAY_USE_AVX2)
-    AssayBytes faults = {0};
-    AssayBytes least = ~faults;
+    AssayByteLanes faults = {0};
+    AssayByteLanes least = ~faults;
 
     for (size_t done = 0; done < count; done += sizeof faults) {
         faults |= assay_find_utf8_faults(bytes + done);
         least = assay_bytes_least(least, assay_bytes_at(bytes + done));
     }
-    return assay_words_bits(~assay_words_equal((AssayWords)(faults | (AssayBytes)(least == 0)), 0)) == 0;
+    return assay_words_bits(~assay_words_equal((AssayWords)(faults | (AssayByteLanes)(least == 0)), 0)) == 0;
 #else
     uint64_t unusual = 0;
 

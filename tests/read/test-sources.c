@@ -185,9 +185,13 @@ static void test_utf8_is_judged_as_glib_does(void) {
     for (int round = 0; round < 6000; round++) {
         g_autoptr(GString) text = g_string_new(NULL);
         g_autoptr(GError) error = NULL;
-        g_string_printf(text, "a,b,c\n1\n%0*d", g_rand_int_range(random, 56, 66), 0);
+        const bool is_long = round % 5 == 0; /* long text is checked in larger steps */
+        g_string_printf(text, "a,b,c\n1\n%0*d",
+                        g_rand_int_range(random, 56, 66) + (is_long ? 1024 * g_rand_int_range(random, 0, 2) : 0), 0);
         for (int n = g_rand_int_range(random, 1, 5); n > 0; n--)
             g_string_append(text, TEST_PICK(random, pieces));
+        for (int n = is_long ? 600 : 0; n > 0; n--)
+            g_string_append(text, "é");
         g_string_append(text, TEST_PICK(random, ((const char *[]){"", "\n", ",\n2\n"})));
 
         assay_isa_limit((AssayIsa)(round % 3));
