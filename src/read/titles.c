@@ -55,13 +55,32 @@ static bool is_label(AssayText cell) {
     return cell.length > 0 && cell.data[cell.length - 1] == ':';
 }
 
-/* The row starts with such a cell, and most records do not. */
-static bool stands_out_by_start(const Sheet *sheet, AssayHeaderRow row, bool (*is_such)(AssayText cell)) {
+/* A typed sentence that the commas in it have cut into cells, such as "Bathing water, Denmark". */
+static bool is_sentence(AssayHeaderRow row) {
+    const size_t extent = assay_header_row_extent(row);
+
+    for (size_t c = 1; c < extent; c++) {
+        if (row.cells[c].length == 0 || row.cells[c].data[0] != ' ')
+            return false;
+    }
+    return extent > 1;
+}
+
+static bool starts_with_comment(AssayHeaderRow row) {
+    return is_comment(first_cell_of(row));
+}
+
+static bool starts_with_label(AssayHeaderRow row) {
+    return is_label(first_cell_of(row));
+}
+
+/* The row is such, and most records are not. */
+static bool stands_out(const Sheet *sheet, AssayHeaderRow row, bool (*is_such)(AssayHeaderRow row)) {
     size_t n_alike = 0;
 
     for (size_t r = 0; r < sheet->n_records; r++)
-        n_alike += is_such(first_cell_of(sheet->records[r]));
-    return is_such(first_cell_of(row)) && n_alike * 2 <= sheet->n_records;
+        n_alike += is_such(sheet->records[r]);
+    return is_such(row) && n_alike * 2 <= sheet->n_records;
 }
 
 static AssayType type_of(const Sheet *sheet, size_t column) {
@@ -172,9 +191,11 @@ static bool is_emptier_than_records(const Sheet *sheet, AssayHeaderRow row) {
 static bool is_title(const Sheet *sheet, AssayHeaderRow row, bool is_first, bool is_apart) {
     const bool is_lone = count_filled(row) == 1;
 
-    if (stands_out_by_start(sheet, row, is_comment) ||
-        (stands_out_by_start(sheet, row, is_label) && (is_apart || !has_value(sheet, row))))
+    if (stands_out(sheet, row, starts_with_comment))
         return true;
+    if (stands_out(sheet, row, starts_with_label) ||
+        (stands_out(sheet, row, is_sentence) && !is_sentence(sheet->names)))
+        return is_apart || !has_value(sheet, row);
     if (count_filled(sheet->names) == 1)
         return is_first && is_apart && is_lone && !has_value(sheet, row);
     if (is_apart && (is_lone || is_emptier_than_records(sheet, row)))

@@ -37,6 +37,8 @@ class Headers(ReadingTest):
                 ([DAY, PH], "########,7\nday,ph\n2026-01-01,1\n", 2),
                 ([SITE, PH], "DK1,\nsite,ph\nSE204,7\n", 2),
                 ([SITE, PH], "DK01,\n\nsite,ph\n\nSE02,7\n\nSE03,7\n", 3),
+                ([SITE, PH], "a, 7\nsite,ph\nz,1\n", 2),
+                ([SITE, "name"], "a, b\nsite, name\n", 2),
                 ([SITE], "a\nsite\nz\n", 2),
                 ([SITE], "a\nb\n\nsite\nz\n", 4),
                 ([SITE, "name"], "a,b\nsite,name\nz,y\n", 2),
@@ -70,6 +72,8 @@ class Headers(ReadingTest):
         for fields, text in [([SITE], "Title\n\nsite\na\n"), ([SITE, PH], "Title\nsite,ph\n"),
                              ([SITE, PH], "Table 1\nsite,ph\nPoint 2,7\n"),
                              ([SITE, PH], "Title\n\nsite,ph\n\na,7\n\nb,7\n"),
+                             ([SITE, PH], "Bathing water, Denmark\nsite,ph\na,7\n"),
+                             ([SITE, PH], "Report, 2026\n\nsite,ph\na,7\n"),
                              ([SITE, PH], "Title\nSubtitle\n\nsite,ph\na,\n"),
                              ([SITE, PH], "Title\nsite,ph\na,\n" + "b,7\n" * 10)]:
             for name in self.in_each_format(fields, text):
