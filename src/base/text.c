@@ -139,19 +139,31 @@ char *assay_text_excerpt(AssayText text, size_t max_characters) {
     return g_string_free(excerpt, FALSE);
 }
 
-char *assay_write_uint(char *out, uint64_t number) {
-    size_t length = 1;
-    for (uint64_t bound = 10; length < ASSAY_UINT_DIGITS && number >= bound; bound *= 10)
-        length++;
+/* Eight digits with zeros before them, the first in the lowest byte. Each step halves all the parts at once. */
+static uint64_t spread_digits(uint64_t number) {
+    const uint64_t fours = number / 10000 | number % 10000 << 32;
+    const uint64_t hundreds = (fours * 10486 >> 20) & UINT64_C(0x0000007F0000007F);
+    const uint64_t pairs = hundreds | (fours - hundreds * 100) << 16;
+    const uint64_t tens = (pairs * 103 >> 10) & UINT64_C(0x000F000F000F000F);
 
-    /* Each division waits for the one before, so two digits come from each. */
-    size_t left = length;
-    for (; left >= 2; left -= 2, number /= 100) {
-        const unsigned pair = (unsigned)(number % 100);
-        out[left - 2] = (char)('0' + pair / 10);
-        out[left - 1] = (char)('0' + pair % 10);
+    return tens | (pairs - tens * 10) << 8;
+}
+
+char *assay_write_uint(char *out, uint64_t number) {
+    enum { EIGHT_DIGITS = 100 * 1000 * 1000 };
+    const uint64_t digits = spread_digits(number % EIGHT_DIGITS);
+    const size_t n_zeros = number >= EIGHT_DIGITS ? 0 : (size_t)__builtin_ctzll(digits | UINT64_C(1) << 56) / 8;
+    const uint64_t text = GUINT64_TO_LE((digits | UINT64_C(0x3030303030303030)) >> n_zeros * 8);
+    const size_t length = 8 - n_zeros;
+
+    if (number >= EIGHT_DIGITS)
+        out = assay_write_uint(out, number / EIGHT_DIGITS);
+    if (length >= 4) { /* two stores that may overlap are faster than a copy of any length */
+        memcpy(out, &text, 4);
+        memcpy(out + length - 4, (const char *)&text + length - 4, 4);
+    } else {
+        for (size_t i = 0; i < length; i++)
+            out[i] = ((const char *)&text)[i];
     }
-    if (left > 0)
-        *out = (char)('0' + number);
     return out + length;
 }

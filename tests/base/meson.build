@@ -1,4 +1,5 @@
 library_tests += {
   'base/test-calendar.c': [],
   'base/test-decimal.c': [],
+  'base/test-text.c': [],
 }
