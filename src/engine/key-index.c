@@ -58,7 +58,8 @@ struct AssayKeyIndex {
     Partition *partitions;
     Entry *slots; /* NULL unless for lookups */
     size_t n_slots;
-    GArray *duplicates;
+    uint64_t *duplicates;
+    size_t n_duplicates;
 };
 
 AssayKeyIndex *assay_key_index_new(uint64_t estimated_records, unsigned n_workers) {
@@ -68,7 +69,6 @@ AssayKeyIndex *assay_key_index_new(uint64_t estimated_records, unsigned n_worker
     index->n_partitions = wanted == 0 ? 1 : (size_t)1 << MIN(g_bit_storage(wanted), MOST_PARTITION_BITS);
     index->n_workers = n_workers;
     index->workers = g_new0(Worker, n_workers);
-    index->duplicates = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     return index;
 }
 
@@ -87,7 +87,7 @@ void assay_key_index_free(AssayKeyIndex *index) {
     free_workers(index);
     g_free(index->partitions);
     g_aligned_free(index->slots);
-    g_array_unref(index->duplicates);
+    g_aligned_free(index->duplicates);
     g_free(index);
 }
 
@@ -194,42 +194,45 @@ static void keep_suspects(Contents *contents, AssayArena *scratch) {
     }
 }
 
-/* Each slot ends up with its key's first record. Each later record is noted with its slot. */
-static void fill_slots(const Contents *contents, Entry *slots, size_t n_slots, GArray *later) {
+/* Each slot ends up with its key's first record. Each later record is noted with its slot; gives their number. */
+static size_t fill_slots(const Contents *contents, Entry *slots, size_t n_slots, uint64_t *later) {
+    size_t n_later = 0;
+
     memset(slots, 0, n_slots * sizeof(Entry));
     for (guint b = 0; b < contents->blocks->len; b++) {
         const Block *block = contents->blocks->pdata[b];
         for (size_t e = 0; e < block->count; e++) {
             const Entry entry = block->entries[e];
+            __builtin_prefetch(&slots[scale_to(block->entries[MIN(e + LOOK_AHEAD, block->count - 1)].low, n_slots)]);
             const size_t slot = probe(slots, n_slots, scale_to(entry.low, n_slots), entry);
             if (slots[slot].record == 0) {
                 slots[slot] = entry;
                 continue;
             }
-            const uint64_t noted = assay_record_entry(MAX(entry.record, slots[slot].record), (uint32_t)slot);
+            later[n_later++] = assay_record_entry(MAX(entry.record, slots[slot].record), (uint32_t)slot);
             slots[slot].record = MIN(entry.record, slots[slot].record);
-            g_array_append_val(later, noted);
         }
     }
+    return n_later;
 }
 
-/* Turns the slots noted from `first` on into first records, and adds those, each with its second. */
-static void pair_up(GArray *duplicates, guint first, const Entry *slots, size_t n_slots, AssayArena *scratch) {
+/* Turns the noted slots into first records, and adds those, each with its second. Gives the new count. */
+static size_t pair_up(uint64_t *noted, size_t n_later, const Entry *slots, size_t n_slots, AssayArena *scratch) {
     AssayRecord *seconds = ASSAY_ARENA_NEW0(scratch, AssayRecord, n_slots);
+    size_t count = n_later;
 
-    for (guint i = first; i < duplicates->len; i++) {
-        uint64_t *noted = &g_array_index(duplicates, uint64_t, i);
-        const AssayRecord record = assay_entry_record(*noted);
-        const uint32_t slot = (uint32_t)*noted;
-        seconds[slot] = seconds[slot] ? MIN(seconds[slot], record) : record;
-        *noted = assay_record_entry(record, slots[slot].record);
+    for (size_t i = 0; i < n_later; i++) {
+        AssayRecord *second = &seconds[(uint32_t)noted[i]];
+        *second = *second ? MIN(*second, assay_entry_record(noted[i])) : assay_entry_record(noted[i]);
     }
-    for (size_t slot = 0; slot < n_slots; slot++) {
-        if (seconds[slot] != 0) {
-            const uint64_t pair = assay_record_entry(slots[slot].record, seconds[slot]);
-            g_array_append_val(duplicates, pair);
-        }
+    for (size_t i = 0; i < n_later; i++) {
+        const AssayRecord record = assay_entry_record(noted[i]);
+        const uint32_t slot = (uint32_t)noted[i];
+        if (seconds[slot] == record)
+            noted[count++] = assay_record_entry(slots[slot].record, record);
+        noted[i] = assay_record_entry(record, slots[slot].record);
     }
+    return count;
 }
 
 /* While a table fits the cache anyway, room to spare saves collisions. */
@@ -248,13 +251,14 @@ static bool build_partition(size_t partition, unsigned worker_index, void *data)
     if (!index->slots)
         keep_suspects(&contents, &worker->scratch);
 
-    const guint known = worker->duplicates->len;
     const size_t n_slots = slots_for(contents.n_entries);
     Entry *slots = index->slots ? index->slots + index->partitions[partition].first_slot
                                 : ASSAY_ARENA_NEW(&worker->scratch, Entry, n_slots);
-    fill_slots(&contents, slots, n_slots, worker->duplicates);
-    if (worker->duplicates->len > known)
-        pair_up(worker->duplicates, known, slots, n_slots, &worker->scratch);
+    uint64_t *noted = ASSAY_ARENA_NEW(&worker->scratch, uint64_t, contents.n_entries);
+    const size_t n_later = fill_slots(&contents, slots, n_slots, noted);
+    if (n_later > 0)
+        g_array_append_vals(worker->duplicates, noted,
+                            (guint)pair_up(noted, n_later, slots, n_slots, &worker->scratch));
     g_ptr_array_unref(contents.blocks);
     return !assay_progress_is_cancelled(index->progress);
 }
@@ -271,23 +275,25 @@ static void make_room_for_lookups(AssayKeyIndex *index) {
 }
 
 void assay_key_index_build(AssayKeyIndex *index, bool for_lookups, const AssayProgress *progress) {
+    g_autofree const GArray **found = g_new(const GArray *, index->n_workers);
+    unsigned n_found = 0;
+
     index->progress = progress;
     if (for_lookups)
         make_room_for_lookups(index);
     assay_run_tasks(index->n_partitions, index->n_workers, build_partition, index);
     for (unsigned w = 0; w < index->n_workers; w++) {
-        const GArray *found = index->workers[w].duplicates;
         g_clear_pointer(&index->workers[w].slabs, g_ptr_array_unref);
-        if (found)
-            g_array_append_vals(index->duplicates, found->data, found->len);
+        if (index->workers[w].duplicates && index->workers[w].duplicates->len > 0)
+            found[n_found++] = index->workers[w].duplicates;
     }
+    index->duplicates = assay_merge_by_record(found, n_found, &index->n_duplicates);
     free_workers(index);
-    assay_sort_by_record((uint64_t *)(void *)index->duplicates->data, index->duplicates->len);
 }
 
 const uint64_t *assay_key_index_duplicates(const AssayKeyIndex *index, size_t *count) {
-    *count = index->duplicates->len;
-    return (const uint64_t *)(const void *)index->duplicates->data;
+    *count = index->n_duplicates;
+    return index->duplicates;
 }
 
 size_t assay_key_index_count_slots(const AssayKeyIndex *index) {

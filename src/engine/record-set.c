@@ -1,5 +1,7 @@
 #include "engine/record-set.h"
 
+#include "base/pages.h"
+
 enum { RADIX_BITS = 11, RADIX = 1 << RADIX_BITS };
 
 void assay_record_set_clear(AssayRecordSet *set) {
@@ -115,6 +117,58 @@ void assay_sort_by_record(uint64_t *entries, size_t count) {
     }
     if (from != entries)
         memcpy(entries, from, count * sizeof(uint64_t));
+}
+
+/* An entry's place is the number of records before its own, which a bit for each record tells without sorting. */
+typedef struct {
+    const GArray *const *lists;
+    struct {
+        uint32_t bits;
+        uint32_t n_before;
+    } * words;
+    uint64_t *merged;
+} Merge;
+
+static bool put_in_places(size_t list, G_GNUC_UNUSED unsigned worker, void *data) {
+    const Merge *merge = data;
+
+    for (guint i = 0; i < merge->lists[list]->len; i++) {
+        const uint64_t entry = g_array_index(merge->lists[list], uint64_t, i);
+        const AssayRecord record = assay_entry_record(entry);
+        const uint32_t earlier = merge->words[record / 32].bits & ((UINT32_C(1) << record % 32) - 1);
+        merge->merged[merge->words[record / 32].n_before + (size_t)__builtin_popcount(earlier)] = entry;
+    }
+    return true;
+}
+
+uint64_t *assay_merge_by_record(const GArray *const *lists, unsigned n_lists, size_t *count) {
+    Merge merge = {lists};
+    uint64_t highest = 0;
+
+    *count = 0;
+    if (n_lists == 0)
+        return NULL;
+    for (unsigned l = 0; l < n_lists; l++) {
+        for (guint i = 0; i < lists[l]->len; i++)
+            highest = MAX(highest, g_array_index(lists[l], uint64_t, i));
+    }
+
+    const size_t n_words = assay_entry_record(highest) / 32 + 1;
+    merge.words = g_malloc0_n(n_words, sizeof *merge.words);
+    for (unsigned l = 0; l < n_lists; l++) {
+        for (guint i = 0; i < lists[l]->len; i++) {
+            const AssayRecord record = assay_entry_record(g_array_index(lists[l], uint64_t, i));
+            merge.words[record / 32].bits |= UINT32_C(1) << record % 32;
+        }
+    }
+    for (size_t w = 0; w < n_words; w++) {
+        merge.words[w].n_before = (uint32_t)*count;
+        *count += (size_t)__builtin_popcount(merge.words[w].bits);
+    }
+    merge.merged = assay_pages_new(*count * sizeof(uint64_t));
+    assay_run_tasks(n_lists, n_lists, put_in_places, &merge);
+    g_free(merge.words);
+    return merge.merged;
 }
 
 size_t assay_search_by_record(const uint64_t *entries, size_t count, AssayRecord record) {

@@ -29,6 +29,10 @@ size_t assay_record_set_list(const AssayRecordSet *set, AssayRecord first, Assay
 /* Sorts entries by the record in their upper half. */
 void assay_sort_by_record(uint64_t *entries, size_t count);
 
+/* The same for several lists of entries in which no record occurs twice, with a worker for each list. The result is
+ * NULL without lists, and is freed with g_aligned_free(). */
+uint64_t *assay_merge_by_record(const GArray *const *lists, unsigned n_lists, size_t *count);
+
 /* The first of such sorted entries whose record is not below this one. */
 size_t assay_search_by_record(const uint64_t *entries, size_t count, AssayRecord record);
 
