@@ -83,7 +83,10 @@ AssayCaseRole assay_expr_case_role(const AssayExpr *expr, size_t position) {
     return position + 1 == expr->n_args ? ASSAY_CASE_ELSE : ASSAY_CASE_WHEN;
 }
 
-static bool find_symbol(const AssaySymbol *symbols, size_t count, const char *name, size_t *place) {
+bool assay_symbols_find(const AssaySymbol *symbols, size_t count, const AssayNameIndex *index, const char *name,
+                        size_t *place) {
+    if (assay_name_index_find(index, count, name, place) && assay_names_equal(symbols[*place].name, name))
+        return true;
     for (*place = 0; *place < count; ++*place) {
         if (assay_names_equal(symbols[*place].name, name))
             return true;
@@ -92,18 +95,16 @@ static bool find_symbol(const AssaySymbol *symbols, size_t count, const char *na
 }
 
 bool assay_scope_find_field(const AssayScope *scope, const char *name, size_t *field) {
-    if ((assay_name_index_find(scope->index, scope->n_fields, name, field) &&
-         assay_names_equal(scope->fields[*field].name, name)) ||
-        find_symbol(scope->fields, scope->n_fields, name, field))
+    if (assay_symbols_find(scope->fields, scope->n_fields, scope->index, name, field))
         return true;
     for (const char *dot = strchr(name, '.'); dot; dot = strchr(dot + 1, '.')) {
         g_autofree char *qualifier = g_strndup(name, (size_t)(dot - name));
         if (assay_names_equal(qualifier, scope->table))
-            return find_symbol(scope->fields, scope->n_fields, dot + 1, field);
+            return assay_symbols_find(scope->fields, scope->n_fields, scope->index, dot + 1, field);
     }
     return false;
 }
 
 bool assay_scope_find_parameter(const AssayScope *scope, const char *name, size_t *parameter) {
-    return find_symbol(scope->parameters, scope->n_parameters, name, parameter);
+    return assay_symbols_find(scope->parameters, scope->n_parameters, NULL, name, parameter);
 }

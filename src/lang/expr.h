@@ -99,6 +99,10 @@ AssayExpr *assay_expr_parse(const char *source, AssayProblem *problem);
 /* expr-check.c. Resolves names and sets types; the whole must be true or false. */
 bool assay_expr_check(AssayExpr *expr, const AssayScope *scope, AssayProblem *problem);
 
+/* The index may be NULL. */
+bool assay_symbols_find(const AssaySymbol *symbols, size_t count, const AssayNameIndex *index, const char *name,
+                        size_t *place);
+
 /* A field's place in the scope, with or without the table's name before it. */
 bool assay_scope_find_field(const AssayScope *scope, const char *name, size_t *field);
 bool assay_scope_find_parameter(const AssayScope *scope, const char *name, size_t *parameter);

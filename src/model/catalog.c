@@ -31,8 +31,9 @@ AssayCatalog *assay_catalog_new(const AssayProject *project, AssayReferences *re
         const AssayTable *table = assay_project_table(project, t);
         /* Reportnet keeps a link as text, whatever it leads to. */
         g_autoptr(AssayScope) scope = assay_scope_new(project, table, view == ASSAY_SQL_SEES_TYPES ? references : NULL);
-        tables[t] = (AssaySqlTable){table->name, table->dataset, table->dataset_id,
-                                    copy_symbols(&own->arena, scope->fields, scope->n_fields, view), scope->n_fields};
+        tables[t] = (AssaySqlTable){table->name,       table->dataset,
+                                    table->dataset_id, copy_symbols(&own->arena, scope->fields, scope->n_fields, view),
+                                    scope->n_fields,   scope->index};
     }
     own->catalog = (AssayCatalog){
         tables,

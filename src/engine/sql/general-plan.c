@@ -8,11 +8,11 @@ static void extract(AssayQueryRun *query, AssayExtractTable *table) {
 
     g_ptr_array_extend(filters, table->from->filters, NULL, NULL);
     table->extract = assay_lowering_extract(&lowering, filters, table->from->twin_key);
-    for (size_t c = 0; c < table->from->columns->len; c++) {
-        if (!assay_from_column(table->from, c)->is_printed)
+    ASSAY_FOR_EACH_COLUMN (named, table->from) {
+        if (!named->is_printed)
             continue;
-        const size_t column =
-            assay_query_run_read(query, table->extract, assay_lowering_add_column(&lowering, table->from, c));
+        const size_t column = assay_query_run_read(query, table->extract,
+                                                   assay_lowering_add_column(&lowering, table->from, named->place));
         g_array_append_val(table->columns, column);
     }
 }

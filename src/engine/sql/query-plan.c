@@ -36,8 +36,10 @@ static char *why_not_run(const AssayRun *run, const AssayRuleRun *rule, const As
     for (guint t = 0; !reason && t < statement->used_tables->len; t++) {
         const AssayFrom *from = statement->used_tables->pdata[t];
         const AssayTableRun *table = run->tables->pdata[from->table];
-        for (size_t c = 0; !reason && c < from->columns->len; c++)
-            reason = why_no_column(table, c > 0 && assay_from_column(from, c)->is_used ? c - 1 : SIZE_MAX);
+        ASSAY_FOR_EACH_COLUMN (column, from) {
+            if (!reason)
+                reason = why_no_column(table, column->place > 0 && column->is_used ? column->place - 1 : SIZE_MAX);
+        }
         if (!reason && table->last &&
             (!has_shape || table != rule->table || ++n_sampled > 1 || names_view_twice(run, statement, table)))
             reason = assay_table_run_explain_sample(table);
@@ -53,9 +55,9 @@ static void note_tables(AssayQueryRun *query) {
         AssayTableRun *table = query->run->tables->pdata[from->table];
         if (!g_ptr_array_find(query->tables, table, NULL))
             g_ptr_array_add(query->tables, table);
-        for (size_t c = 1; table == query->step.rule->table && c < from->columns->len; c++) {
-            if (assay_from_column(from, c)->is_used)
-                assay_shown_fields_add(&query->shown, query->step.rule, c - 1);
+        ASSAY_FOR_EACH_COLUMN (column, from) {
+            if (table == query->step.rule->table && column->place > 0 && column->is_used)
+                assay_shown_fields_add(&query->shown, query->step.rule, column->place - 1);
         }
     }
 }

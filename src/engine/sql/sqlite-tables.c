@@ -25,9 +25,9 @@ static int connect_table(sqlite3 *database, void *bond, G_GNUC_UNUSED int n_word
     const AssayFrom *from = ((const AssayExtractTable *)((const AssayBond *)bond)->subject)->from;
     g_autoptr(GString) columns = g_string_new(NULL);
 
-    for (size_t c = 0; c < from->columns->len; c++) {
-        if (assay_from_column(from, c)->is_printed)
-            g_string_append_printf(columns, columns->len > 0 ? ", c%zu" : "c%zu", c);
+    ASSAY_FOR_EACH_COLUMN (column, from) {
+        if (column->is_printed)
+            g_string_append_printf(columns, columns->len > 0 ? ", c%zu" : "c%zu", column->place);
     }
     return assay_virtual_table_connect(database, bond, columns->len > 0 ? columns->str : "c", made);
 }

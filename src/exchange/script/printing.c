@@ -98,12 +98,12 @@ static void print_table(AssayScript *script, const AssayFrom *from) {
 
     script->table = script->run->tables->pdata[from->table];
     assay_print(&script->printer, "(SELECT r AS c0");
-    for (size_t c = 1; c < from->columns->len; c++) {
-        if (!assay_from_column(from, c)->is_used)
+    ASSAY_FOR_EACH_COLUMN (column, from) {
+        if (column->place == 0 || !column->is_used)
             continue;
-        const AssayNode *cell = assay_sql_cell(script->table, c - 1, assay_from_column(from, c)->type);
+        const AssayNode *cell = assay_sql_cell(script->table, column->place - 1, column->type);
         assay_table_run_use(script->table, cell);
-        assay_print(&script->printer, ", %s AS c%zu", assay_script_node(script, cell), c);
+        assay_print(&script->printer, ", %s AS c%zu", assay_script_node(script, cell), column->place);
     }
     assay_print(&script->printer, " FROM %s)", assay_script_copy_name(script, script->table));
     script->table = outer;

@@ -24,25 +24,14 @@ static bool find_name(const GPtrArray *names, const char *name, size_t *place) {
     return false;
 }
 
-/* A table's own field wins over the record number. */
-static unsigned find_column(const AssayFrom *from, const char *name, size_t *column) {
-    unsigned count = 0;
-
-    for (size_t c = 0; c < from->columns->len; c++) {
-        if (assay_names_equal(assay_from_column(from, c)->name, name)) {
-            *column = c;
-            count++;
-        }
-    }
-    return from->kind == ASSAY_FROM_TABLE ? count > 0 : count;
-}
-
 static unsigned find_id_column(const AssayFrom *from, const char *name, size_t *column) {
     const size_t length = strlen(name);
     g_autofree char *field =
         length > 3 && g_ascii_strcasecmp(name + length - 3, "_id") == 0 ? g_strndup(name, length - 3) : NULL;
 
-    return field && find_column(from, field, &(size_t){0}) > 0 ? find_column(from, ASSAY_RECORD_COLUMN, column) : 0;
+    return field && assay_from_find_column(from, field, &(size_t){0}) > 0
+               ? assay_from_find_column(from, ASSAY_RECORD_COLUMN, column)
+               : 0;
 }
 
 static void search_in(AssayFrom *from, Search *search) {
@@ -58,7 +47,7 @@ static void search_in(AssayFrom *from, Search *search) {
     } else if (!from->is_hidden &&
                (!search->qualifier || assay_names_equal(assay_from_label(from), search->qualifier))) {
         search->has_qualifier = search->qualifier != NULL;
-        count = (search->takes_ids ? find_id_column : find_column)(from, search->name, &column);
+        count = (search->takes_ids ? find_id_column : assay_from_find_column)(from, search->name, &column);
     }
     if (count > 0) {
         search->count += count;
@@ -91,7 +80,7 @@ static void offer_names(const AssayFrom *from, const char *qualifier, bool of_ta
     } else if (of_tables && !from->is_hidden) {
         assay_nearest_offer(nearest, assay_from_label(from));
     } else if (!from->is_hidden && (!qualifier || assay_names_equal(assay_from_label(from), qualifier))) {
-        for (size_t c = 0; c < from->columns->len; c++)
+        for (size_t c = 0; c < from->n_columns; c++)
             assay_nearest_offer(nearest, assay_from_column(from, c)->name);
     }
 }
@@ -182,7 +171,7 @@ static void expand(Expansion *expansion, AssayFrom *from) {
         g_ptr_array_set_size(expansion->merged_names, (gint)n_outer);
     } else if (!from->is_hidden && (!qualifier || assay_names_equal(assay_from_label(from), qualifier))) {
         expansion->has_source = true;
-        for (size_t c = 0; c < from->columns->len; c++)
+        for (size_t c = 0; c < from->n_columns; c++)
             add_column(expansion, assay_from_column(from, c)->name, &(Search){.from = from, .column = c});
     }
 }

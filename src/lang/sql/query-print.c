@@ -87,9 +87,9 @@ static void print_fence(AssayPrinter *printer) {
 static void print_rows_of_query(AssayPrinter *printer, const AssayFrom *from) {
     const size_t n_outputs = from->query->outputs->len;
 
-    if (from->columns->len > n_outputs) {
+    if (from->n_columns > n_outputs) {
         assay_print(printer, "(SELECT *");
-        for (size_t c = n_outputs; c < from->columns->len; c++) {
+        for (size_t c = n_outputs; c < from->n_columns; c++) {
             assay_print(printer, ", ");
             assay_print_expr(printer, assay_from_column(from, c)->computed);
             assay_print(printer, " AS c%zu", c);
@@ -103,7 +103,7 @@ static void print_rows_of_query(AssayPrinter *printer, const AssayFrom *from) {
         print_whole(printer, from->query, true);
         assay_print(printer, ") AS s%zu", from->id);
     }
-    if (from->columns->len > n_outputs) {
+    if (from->n_columns > n_outputs) {
         print_fence(printer);
         assay_print(printer, ") AS s%zu", from->id);
     }
@@ -128,10 +128,11 @@ static void print_groups(AssayPrinter *printer, const AssayQuery *query) {
     assay_print_keys(printer, " GROUP BY ", query->group);
     for (guint g = 0; g < query->group->len && !printer->dialect->groups_by_record_alone; g++) {
         const AssayExpr *key = query->group->pdata[g];
-        for (size_t c = 1;
-             key->from && key->from->kind == ASSAY_FROM_TABLE && key->symbol == 0 && c < key->from->columns->len; c++) {
-            if (assay_from_column(key->from, c)->is_used)
-                assay_print(printer, ", s%zu.c%zu", key->from->id, c);
+        if (!key->from || key->from->kind != ASSAY_FROM_TABLE || key->symbol != 0)
+            continue;
+        ASSAY_FOR_EACH_COLUMN (column, key->from) {
+            if (column->place > 0 && column->is_used)
+                assay_print(printer, ", s%zu.c%zu", key->from->id, column->place);
         }
     }
 }

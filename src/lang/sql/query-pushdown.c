@@ -70,7 +70,7 @@ static void compute_on_reading(AssayStatement *statement, AssayFrom *table, Assa
     const AssayFromColumn column = {"", (*operand)->wanted, .is_used = true,
                                     .computed = assay_statement_keep(statement, *operand)};
 
-    *operand = assay_from_field(table, assay_statement_column(statement, table, column), column.computed->span);
+    *operand = assay_from_field(table, assay_from_add_column(table, column), column.computed->span);
     (*operand)->type = (*operand)->wanted = column.type;
 }
 

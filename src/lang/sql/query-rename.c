@@ -109,10 +109,11 @@ static bool loses_using(const Renaming *renaming, const AssayFrom *from) {
 static bool has_clash(const Renaming *renaming, const AssayFrom *from) {
     g_autoptr(GList) names = g_hash_table_get_values(renaming->new_names);
 
-    for (size_t c = 0; c < from->columns->len; c++) {
-        for (const GList *name = names; name; name = name->next) {
-            if (!g_hash_table_contains(renaming->new_names, assay_from_column(from, c)->named_after) &&
-                assay_names_equal(assay_from_column(from, c)->name, name->data))
+    for (const GList *name = names; name; name = name->next) {
+        assay_from_find_column(from, name->data, &(size_t){0}); /* so that a field of that name is among them */
+        ASSAY_FOR_EACH_COLUMN (column, from) {
+            if (!g_hash_table_contains(renaming->new_names, column->named_after) &&
+                assay_names_equal(column->name, name->data))
                 return true;
         }
     }

@@ -6,7 +6,7 @@
 #define DATASET_PREFIX "dataset_"
 
 static bool rename_columns(const AssayQueryChecker *checker, const AssayFrom *from, const GPtrArray *names) {
-    if (names->len > from->columns->len)
+    if (names->len > from->n_columns)
         return ASSAY_PROBLEM(checker->checker.problem, from->span,
                              _("“%s” is given more column names than it has columns."), assay_from_label(from));
     for (guint c = 0; c < names->len; c++) {
@@ -22,12 +22,11 @@ static void take_outputs(AssayQueryChecker *checker, AssayFrom *from) {
 
     for (size_t c = 0; c < from->query->outputs->len; c++) {
         const AssaySelected *output = assay_query_output(from->query, c);
-        assay_statement_column(checker->statement, from,
-                               (AssayFromColumn){output->name, assay_query_type(from->query, c),
-                                                 assay_query_integer_kind(checked, c),
-                                                 .named_after = output->named_after});
+        assay_from_add_column(from, (AssayFromColumn){output->name, assay_query_type(from->query, c),
+                                                      assay_query_integer_kind(checked, c),
+                                                      .named_after = output->named_after});
     }
-    checker->n_columns += from->columns->len;
+    checker->n_columns += from->n_columns;
 }
 
 static AssayCte *find_cte(const AssayQueryChecker *checker, const AssayFrom *from) {
@@ -106,13 +105,9 @@ static bool check_table(AssayQueryChecker *checker, AssayFrom *from) {
     if (!find_table(checker, from))
         return false;
 
-    const AssaySqlTable *table = &checker->catalog->tables[from->table];
-    assay_statement_column(checker->statement, from,
-                           (AssayFromColumn){ASSAY_RECORD_COLUMN, ASSAY_TYPE_INTEGER, ASSAY_INTEGER_BIGINT});
-    for (const AssaySymbol *field = table->fields; field < table->fields + table->n_fields; field++)
-        assay_statement_column(
-            checker->statement, from,
-            (AssayFromColumn){field->name, field->type, ASSAY_INTEGER_NUMERIC, .named_after = field});
+    from->listed = &checker->catalog->tables[from->table];
+    assay_from_add_column(from, (AssayFromColumn){ASSAY_RECORD_COLUMN, ASSAY_TYPE_INTEGER, ASSAY_INTEGER_BIGINT});
+    from->n_columns += from->listed->n_fields;
     return true;
 }
 
@@ -138,10 +133,9 @@ static bool check_function(AssayQueryChecker *checker, AssayFrom *from) {
     if (!assay_check(&checker->checker, from->call) ||
         (from->call->op == ASSAY_OP_GENERATE_SERIES && !check_series(&checker->checker, from->call)))
         return false;
-    assay_statement_column(checker->statement, from,
-                           (AssayFromColumn){from->name, from->call->type, from->call->integer_kind});
+    assay_from_add_column(from, (AssayFromColumn){from->name, from->call->type, from->call->integer_kind});
     if (from->has_ordinality)
-        assay_statement_column(checker->statement, from, (AssayFromColumn){"ordinality", ASSAY_TYPE_INTEGER});
+        assay_from_add_column(from, (AssayFromColumn){"ordinality", ASSAY_TYPE_INTEGER});
     return true;
 }
 
@@ -168,7 +162,7 @@ static bool check_source(AssayQueryChecker *checker, AssayFrom *from) {
         if (!assay_check_query(checker, from->query, NULL))
             return false;
         take_outputs(checker, from);
-        return !from->is_hidden || from->columns->len == 1 ||
+        return !from->is_hidden || from->n_columns == 1 ||
                ASSAY_PROBLEM(checker->checker.problem, from->span, _("This SELECT must have one column."));
     }
 }

@@ -5,8 +5,8 @@
 static AssayExpr *move_down(AssayStatement *statement, AssayFrom *from, AssayExpr *expr) {
     assay_statement_select(statement, from->query, "", expr)->is_used = true;
 
-    const AssayType type = assay_query_type(from->query, from->columns->len);
-    const size_t column = assay_statement_column(statement, from, (AssayFromColumn){"", type, .is_used = true});
+    const AssayType type = assay_query_type(from->query, from->n_columns);
+    const size_t column = assay_from_add_column(from, (AssayFromColumn){"", type, .is_used = true});
     AssayExpr *field = assay_from_field(from, column, expr->span);
     field->type = field->wanted = type;
     return field;

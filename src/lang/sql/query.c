@@ -1,4 +1,5 @@
 #include "lang/sql/query.h"
+#include "base/names.h"
 
 AssayStatement *assay_statement_new(void) {
     AssayStatement *statement = g_new0(AssayStatement, 1);
@@ -13,6 +14,8 @@ AssayStatement *assay_statement_new(void) {
 }
 
 void assay_statement_free(AssayStatement *statement) {
+    for (guint f = 0; f < statement->froms->len; f++)
+        g_tree_unref(((AssayFrom *)statement->froms->pdata[f])->columns);
     g_ptr_array_unref(statement->exprs);
     g_ptr_array_unref(statement->lists);
     assay_arena_clear(&statement->arena);
@@ -46,24 +49,20 @@ AssayQuery *assay_statement_query(AssayStatement *statement, AssayQueryKind kind
     return query;
 }
 
+static int by_place(const void *a, const void *b, G_GNUC_UNUSED void *data) {
+    return (GPOINTER_TO_SIZE(a) > GPOINTER_TO_SIZE(b)) - (GPOINTER_TO_SIZE(a) < GPOINTER_TO_SIZE(b));
+}
+
 AssayFrom *assay_statement_from(AssayStatement *statement, AssayFromKind kind, AssaySpan span) {
     AssayFrom *from = ASSAY_ARENA_NEW(&statement->arena, AssayFrom, 1);
 
     *from = (AssayFrom){.kind = kind, .id = statement->froms->len, .span = span};
     from->column_names = assay_statement_list(statement);
-    from->columns = assay_statement_list(statement);
+    from->columns = g_tree_new_full(by_place, NULL, NULL, g_free);
     from->merged = assay_statement_list(statement);
     from->filters = assay_statement_list(statement);
     g_ptr_array_add(statement->froms, from);
     return from;
-}
-
-size_t assay_statement_column(AssayStatement *statement, AssayFrom *from, AssayFromColumn column) {
-    AssayFromColumn *added = ASSAY_ARENA_NEW(&statement->arena, AssayFromColumn, 1);
-
-    *added = column;
-    g_ptr_array_add(from->columns, added);
-    return from->columns->len - 1;
 }
 
 AssaySelected *assay_statement_select(AssayStatement *statement, AssayQuery *query, const char *name, AssayExpr *expr) {
@@ -74,9 +73,57 @@ AssaySelected *assay_statement_select(AssayStatement *statement, AssayQuery *que
     return selected;
 }
 
+static AssayFromColumn *put_column(const AssayFrom *from, size_t place, AssayFromColumn column) {
+    AssayFromColumn *kept = g_memdup2(&column, sizeof column);
+
+    kept->place = place;
+    g_tree_insert(from->columns, GSIZE_TO_POINTER(place), kept);
+    return kept;
+}
+
+size_t assay_from_add_column(AssayFrom *from, AssayFromColumn column) {
+    return put_column(from, from->n_columns++, column)->place;
+}
+
+AssayFromColumn *assay_from_column(const AssayFrom *from, size_t column) {
+    AssayFromColumn *known = g_tree_lookup(from->columns, GSIZE_TO_POINTER(column));
+
+    if (known)
+        return known;
+
+    const AssaySymbol *field = &from->listed->fields[column - 1];
+    return put_column(from, column,
+                      (AssayFromColumn){field->name, field->type, ASSAY_INTEGER_NUMERIC, .named_after = field});
+}
+
+const AssayFromColumn *assay_from_next_column(const AssayFrom *from, const AssayFromColumn *column) {
+    GTreeNode *next = g_tree_lower_bound(from->columns, GSIZE_TO_POINTER(column ? column->place + 1 : 0));
+
+    return next ? g_tree_node_value(next) : NULL;
+}
+
+unsigned assay_from_find_column(const AssayFrom *from, const char *name, size_t *place) {
+    const AssaySqlTable *table = from->listed;
+    size_t field = 0;
+    unsigned count = 0;
+
+    if (table && assay_symbols_find(table->fields, table->n_fields, table->index, name, &field) &&
+        assay_names_equal(assay_from_column(from, field + 1)->name, name)) { /* unless it has an alias */
+        *place = field + 1;
+        return 1;
+    }
+    ASSAY_FOR_EACH_COLUMN (column, from) {
+        if (assay_names_equal(column->name, name)) {
+            *place = column->place;
+            count++;
+        }
+    }
+    return table ? count > 0 : count;
+}
+
 AssayExpr *assay_from_field(AssayFrom *from, size_t column, AssaySpan span) {
     AssayExpr *field =
-        assay_expr_new_leaf(ASSAY_EXPR_FIELD, column < from->columns->len ? assay_from_column(from, column)->name : "");
+        assay_expr_new_leaf(ASSAY_EXPR_FIELD, column < from->n_columns ? assay_from_column(from, column)->name : "");
 
     field->from = from;
     field->symbol = column;

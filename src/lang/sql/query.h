@@ -17,6 +17,7 @@ typedef struct {
     int dataset_id;      /* negative if it has none */
     const AssaySymbol *fields;
     size_t n_fields;
+    const AssayNameIndex *index; /* of the fields; may be NULL */
 } AssaySqlTable;
 
 /* All that a statement may name. */
@@ -79,6 +80,7 @@ typedef struct {
     bool is_printed;
     const AssaySymbol *named_after;
     const AssayExpr *computed; /* from the source's other columns, before any join */
+    size_t place;
 } AssayFromColumn;
 
 typedef enum { ASSAY_FROM_TABLE, ASSAY_FROM_QUERY, ASSAY_FROM_FUNCTION, ASSAY_FROM_JOIN } AssayFromKind;
@@ -108,8 +110,10 @@ struct AssayFrom {
     const AssayQuery *owner;
     size_t table; /* its place in the catalog */
     AssayCte *cte;
-    GPtrArray *columns; /* of AssayFromColumn */
-    GPtrArray *merged;  /* an expression for each name of USING */
+    size_t n_columns;
+    GTree *columns; /* AssayFromColumn by place. Of a table's fields, which may be thousands, only those asked for */
+    const AssaySqlTable *listed; /* the catalog's entry for a table */
+    GPtrArray *merged;           /* an expression for each name of USING */
 
     /* Set by assay_statement_push_down(), for tables and extracted queries. */
     GPtrArray *filters;  /* no row matters unless all of these are true */
@@ -214,7 +218,7 @@ AssayExpr *assay_statement_keep(AssayStatement *statement, AssayExpr *expr);
 const char *assay_statement_string(AssayStatement *statement, const char *string);
 AssayQuery *assay_statement_query(AssayStatement *statement, AssayQueryKind kind, AssaySpan span);
 AssayFrom *assay_statement_from(AssayStatement *statement, AssayFromKind kind, AssaySpan span);
-size_t assay_statement_column(AssayStatement *statement, AssayFrom *from, AssayFromColumn column);
+
 AssaySelected *assay_statement_select(AssayStatement *statement, AssayQuery *query, const char *name, AssayExpr *expr);
 
 /* A field that is resolved already. */
@@ -233,9 +237,18 @@ static inline bool assay_from_is_extracted(const AssayFrom *from) {
     return from->query ? from->query->is_extracted : from->kind == ASSAY_FROM_TABLE;
 }
 
-static inline AssayFromColumn *assay_from_column(const AssayFrom *from, size_t column) {
-    return from->columns->pdata[column];
-}
+/* Gives its place. */
+size_t assay_from_add_column(AssayFrom *from, AssayFromColumn column);
+AssayFromColumn *assay_from_column(const AssayFrom *from, size_t column);
+
+/* In order, the columns that were added or asked for. No other is used or printed. NULL starts and ends. */
+const AssayFromColumn *assay_from_next_column(const AssayFrom *from, const AssayFromColumn *column);
+
+#define ASSAY_FOR_EACH_COLUMN(column, from) \
+    for (const AssayFromColumn *column = NULL; (column = assay_from_next_column(from, column));)
+
+/* How many columns have the name, and the place of one. A table's own field wins over the record number. */
+unsigned assay_from_find_column(const AssayFrom *from, const char *name, size_t *place);
 
 static inline AssaySelected *assay_query_output(const AssayQuery *query, size_t output) {
     return query->outputs->pdata[output];
