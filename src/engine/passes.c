@@ -95,7 +95,7 @@ static bool scan_table(const AssayRun *run, const Pass *pass, AssayProgress *pro
 static bool run_pass(AssayRun *run, const Pass *pass, AssayProgress *progress, GError **error) {
     AssayTableRun *table = pass->table;
 
-    assay_steps_prepare(pass->steps);
+    assay_steps_prepare(pass->steps, progress);
     if (pass->is_first && table->conventions.decimal_mark == 0 &&
         !assay_run_settle_decimal_mark(run, table, progress, error))
         return false;

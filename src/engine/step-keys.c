@@ -100,7 +100,7 @@ typedef struct {
     AssayLookAlikes *look_alikes; /* NULL unless the key is one text */
 } LookupStep;
 
-static void prepare_lookup(AssayStep *step) {
+static void prepare_lookup(AssayStep *step, G_GNUC_UNUSED const AssayProgress *progress) {
     LookupStep *looking = (LookupStep *)step;
 
     if (looking->lookup.flags_unused)

@@ -29,11 +29,11 @@ void assay_step_follow(AssayStep *step, const AssayStep *earlier) {
         assay_step_await(step, earlier->awaits->pdata[t]);
 }
 
-void assay_steps_prepare(const GPtrArray *steps) {
+void assay_steps_prepare(const GPtrArray *steps, const AssayProgress *progress) {
     for (guint s = 0; s < steps->len; s++) {
         AssayStep *step = steps->pdata[s];
         if (step->klass->prepare)
-            step->klass->prepare(step);
+            step->klass->prepare(step, progress);
     }
 }
 

@@ -17,7 +17,7 @@ typedef struct {
 
 /* All are optional. Workers call `consume` side by side, and so may they `explain`. */
 typedef struct {
-    void (*prepare)(AssayStep *step);
+    void (*prepare)(AssayStep *step, const AssayProgress *progress);
     void (*consume)(AssayStep *step, AssayFrame *frame);
     void (*finish)(AssayStep *step, const AssayProgress *progress);
     void (*conclude)(AssayStep *step, const AssayProgress *progress); /* after every pass, beside other steps */
@@ -45,7 +45,7 @@ void assay_step_follow(AssayStep *step, const AssayStep *earlier);
 
 /* Each calls on all the steps in order. What a cancelled pass has seen is only part of the truth, so it is not
  * finished and its rules stay not run. */
-void assay_steps_prepare(const GPtrArray *steps);
+void assay_steps_prepare(const GPtrArray *steps, const AssayProgress *progress);
 void assay_steps_consume(const GPtrArray *steps, AssayFrame *frame);
 void assay_steps_finish(const GPtrArray *steps, const AssayProgress *progress);
 void assay_steps_release(const GPtrArray *steps);

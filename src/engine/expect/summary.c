@@ -20,7 +20,7 @@ struct AssaySummaryStep {
     Part parts[];
 };
 
-static void prepare(AssayStep *step) {
+static void prepare(AssayStep *step, G_GNUC_UNUSED const AssayProgress *progress) {
     AssaySummaryStep *summing = (AssaySummaryStep *)step;
 
     for (unsigned w = 0; w < summing->n_workers; w++) {

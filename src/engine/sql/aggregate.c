@@ -1,6 +1,7 @@
 #include "engine/sql/aggregate.h"
 
 #include "engine/expect/moments.h"
+#include "engine/sql/percentile.h"
 #include "engine/sql/row-index.h"
 #include "lang/scalars.h"
 
@@ -15,6 +16,7 @@ typedef struct {
 
 struct AssayAggregate {
     const AssayExpr *call;
+    const AssayProgress *progress;
     int64_t count;
     AssayDecimal sum;
     AssayDecimal squares; /* their sum */
@@ -52,10 +54,11 @@ AssayType assay_aggregate_input_type(const AssayExpr *call, size_t place) {
     return (place < call->n_args ? call->args[place] : sort_key(call, place - call->n_args)->expr)->wanted;
 }
 
-AssayAggregate *assay_aggregate_new(const AssayExpr *call) {
+AssayAggregate *assay_aggregate_new(const AssayExpr *call, const AssayProgress *progress) {
     AssayAggregate *aggregate = g_new0(AssayAggregate, 1);
 
     aggregate->call = call;
+    aggregate->progress = progress;
     if (spreads(call->op))
         mpq_inits(aggregate->moments[0], aggregate->moments[1], NULL);
     if (assay_aggregate_collects(call->op))
@@ -201,33 +204,32 @@ AssayFault assay_aggregate_remove(AssayAggregate *aggregate, const AssayValue *v
     return values->is_null ? ASSAY_FAULT_NONE : change(aggregate, values, -1);
 }
 
-static AssayValue value_in(const AssayExpr *call, const AssayDatum *row, size_t place) {
-    return assay_datum_value(&row[place], assay_aggregate_input_type(call, place));
-}
-
-static int compare_in(const AssayExpr *call, const AssayDatum *a, const AssayDatum *b, size_t place,
-                      const AssaySortKey *key) {
-    return assay_datum_compare(&a[place], &b[place], assay_aggregate_input_type(call, place), key);
-}
-
-/* PostgreSQL's DISTINCT sorts as well. */
+/* As in PostgreSQL, DISTINCT sorts as well. */
 static int compare_rows(const void *left, const void *right, void *data) {
-    const AssayExpr *call = data;
+    const AssayAggregate *aggregate = data;
+    const AssayExpr *call = aggregate->call;
     const AssayDatum *a = *(const AssayDatum *const *)left;
     const AssayDatum *b = *(const AssayDatum *const *)right;
     int order = 0;
 
-    for (guint k = 0; order == 0 && k < call->aggregation->order->len && call->op != ASSAY_OP_MEDIAN; k++)
-        order = compare_in(call, a, b, call->n_args + k, sort_key(call, k));
-    return order != 0 || (call->op == ASSAY_OP_STRING_AGG && !call->aggregation->is_distinct)
+    if (assay_progress_is_cancelled(aggregate->progress))
+        return 0;
+    for (size_t place = call->n_args; order == 0 && place < call->n_args + call->aggregation->order->len; place++)
+        order = assay_datum_compare(&a[place], &b[place], assay_aggregate_input_type(call, place),
+                                    sort_key(call, place - call->n_args));
+    return order != 0 || !call->aggregation->is_distinct
                ? order
-               : compare_in(call, a, b, 0, &(AssaySortKey){0});
+               : assay_datum_compare(a, b, ASSAY_TYPE_TEXT, &(AssaySortKey){0});
 }
 
-static void join_texts(AssayAggregate *aggregate, const AssayDatum *const *rows) {
+static void join_texts(AssayAggregate *aggregate, const AssayDatum *const *held) {
+    const AssayAggregation *aggregation = aggregate->call->aggregation;
+    g_autofree const AssayDatum **rows = g_memdup2(held, (size_t)aggregate->count * sizeof(const AssayDatum *));
     GString *text = aggregate->text = aggregate->text ? g_string_truncate(aggregate->text, 0) : g_string_new(NULL);
 
-    for (int64_t r = 0; r < aggregate->count; r++) {
+    if (aggregation->order->len > 0 || aggregation->is_distinct)
+        g_qsort_with_data(rows, (int)aggregate->count, sizeof(const AssayDatum *), compare_rows, aggregate);
+    for (int64_t r = 0; r < aggregate->count && !assay_progress_is_cancelled(aggregate->progress); r++) {
         if (r > 0 && aggregate->call->n_args > 1 && rows[r][1].form == ASSAY_DATUM_TEXT)
             g_string_append_len(text, rows[r][1].text, rows[r][1].length);
         g_string_append_len(text, rows[r]->text, rows[r]->length);
@@ -235,46 +237,13 @@ static void join_texts(AssayAggregate *aggregate, const AssayDatum *const *rows)
     aggregate->result.text = assay_text_of_buffer(text);
 }
 
-static AssayFault find_percentile(AssayAggregate *aggregate, const AssayDatum *const *rows) {
-    const AssayExpr *call = aggregate->call;
-    const AssayValue share = call->op == ASSAY_OP_MEDIAN
-                                 ? (AssayValue){ASSAY_TYPE_DECIMAL, .number = assay_decimal_scaled(5, 1)}
-                                 : value_in(call, rows[0], 1);
-    const bool picks = call->op == ASSAY_OP_PERCENTILE_DISC;
-    AssayDecimal position;
-    int64_t row = 0;
-
-    aggregate->result.is_null = share.is_null;
-    if (share.is_null)
-        return ASSAY_FAULT_NONE;
-    if (share.number.coefficient < 0 || assay_decimal_compare(share.number, assay_decimal_scaled(1, 0)) > 0)
-        return ASSAY_FAULT_BAD_OPTION;
-    if (!assay_decimal_multiply(share.number, assay_decimal_scaled(aggregate->count - !picks, 0), &position))
-        return ASSAY_FAULT_DIGITS;
-    assay_decimal_to_int64(assay_decimal_round(position, 0, picks ? ASSAY_ROUND_CEILING : ASSAY_ROUND_FLOOR), 0, &row);
-    if (picks) {
-        aggregate->result = value_in(call, rows[MAX(row - 1, 0)], 0);
-        return ASSAY_FAULT_NONE;
-    }
-
-    const AssayDecimal below = value_in(call, rows[row], 0).number;
-    AssayDecimal step = value_in(call, rows[MIN(row + 1, aggregate->count - 1)], 0).number;
-    return assay_decimal_add(step, negated(below), &step) &&
-                   assay_decimal_add(position, assay_decimal_scaled(-row, 0), &position) &&
-                   assay_decimal_multiply(step, position, &step) &&
-                   assay_decimal_add(below, step, &aggregate->result.number)
-               ? ASSAY_FAULT_NONE
-               : ASSAY_FAULT_DIGITS;
-}
-
 static AssayFault conclude_rows(AssayAggregate *aggregate) {
-    g_autofree const AssayDatum **rows = g_memdup2(aggregate->rows->pdata + aggregate->rows->len - aggregate->count,
-                                                   (size_t)aggregate->count * sizeof(const AssayDatum *));
+    const AssayDatum *const *rows =
+        (const AssayDatum *const *)aggregate->rows->pdata + aggregate->rows->len - aggregate->count;
 
-    g_qsort_with_data(rows, (int)aggregate->count, sizeof(const AssayDatum *), compare_rows,
-                      (AssayExpr *)aggregate->call);
     if (aggregate->call->op != ASSAY_OP_STRING_AGG)
-        return find_percentile(aggregate, rows);
+        return assay_find_percentile(aggregate->call, rows, (size_t)aggregate->count, aggregate->progress,
+                                     &aggregate->result);
     join_texts(aggregate, rows);
     return ASSAY_FAULT_NONE;
 }

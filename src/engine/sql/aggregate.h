@@ -1,6 +1,7 @@
 /* SQL's aggregates. They are exact wherever they can be. */
 #pragma once
 
+#include "base/workers.h"
 #include "lang/sql/query.h"
 
 typedef struct AssayAggregate AssayAggregate;
@@ -14,7 +15,8 @@ bool assay_aggregate_collects(AssayOp op);
 /* The type of each value that it takes from a row. */
 AssayType assay_aggregate_input_type(const AssayExpr *call, size_t place);
 
-AssayAggregate *assay_aggregate_new(const AssayExpr *call);
+/* Once cancelled, its results mean nothing. */
+AssayAggregate *assay_aggregate_new(const AssayExpr *call, const AssayProgress *progress);
 void assay_aggregate_free(AssayAggregate *aggregate);
 
 /* Forgets all rows. */

@@ -16,7 +16,7 @@ struct AssayExtract {
     pthread_mutex_t lock;
 };
 
-static void prepare(AssayStep *step) {
+static void prepare(AssayStep *step, G_GNUC_UNUSED const AssayProgress *progress) {
     AssayExtract *extract = (AssayExtract *)step;
 
     extract->faults = g_new(AssayFirstFault, extract->columns->len);
@@ -175,7 +175,8 @@ const AssayRows *assay_extract_rows(const AssayExtract *extract) {
     return extract->rows;
 }
 
-const AssayRowIndex *assay_extract_index(AssayExtract *extract, const size_t *columns, size_t n_columns) {
+const AssayRowIndex *assay_extract_index(AssayExtract *extract, const size_t *columns, size_t n_columns,
+                                         const AssayProgress *progress) {
     AssayRowIndex *index = NULL;
 
     pthread_mutex_lock(&extract->lock);
@@ -183,7 +184,7 @@ const AssayRowIndex *assay_extract_index(AssayExtract *extract, const size_t *co
         index =
             assay_row_index_is_on(extract->indexes->pdata[i], columns, n_columns) ? extract->indexes->pdata[i] : NULL;
     if (!index)
-        g_ptr_array_add(extract->indexes, index = assay_row_index_new(extract->rows, columns, n_columns));
+        g_ptr_array_add(extract->indexes, index = assay_row_index_new(extract->rows, columns, n_columns, progress));
     pthread_mutex_unlock(&extract->lock);
     return index;
 }

@@ -28,7 +28,8 @@ size_t assay_extract_column(AssayExtract *extract, const AssayNode *node);
 
 /* These are for after its pass, on any thread. */
 const AssayRows *assay_extract_rows(const AssayExtract *extract);
-const AssayRowIndex *assay_extract_index(AssayExtract *extract, const size_t *columns, size_t n_columns);
+const AssayRowIndex *assay_extract_index(AssayExtract *extract, const size_t *columns, size_t n_columns,
+                                         const AssayProgress *progress);
 
 /* Why a column has not all its values, as a sentence; NULL if it has. Column 0 stands for the choice of records. */
 char *assay_extract_explain_fault(const AssayExtract *extract, size_t column);

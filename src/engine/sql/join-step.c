@@ -12,7 +12,7 @@ typedef struct {
     atomic_int_least64_t effort_left;
 } JoinStep;
 
-static void prepare(AssayStep *step) {
+static void prepare(AssayStep *step, const AssayProgress *progress) {
     JoinStep *join = (JoinStep *)step;
     AssayLookups *lookups = join->lookups;
     const int64_t n_rows = (int64_t)assay_query_run_count_rows(lookups->query);
@@ -20,7 +20,7 @@ static void prepare(AssayStep *step) {
     atomic_init(&join->effort_left, FIRST_EFFORT + (EFFORT_PER_ROW + lookups->joins->len) * n_rows);
     lookups->effort_left = &join->effort_left;
     assay_query_run_set_budget(lookups->query);
-    assay_lookups_prepare(lookups);
+    assay_lookups_prepare(lookups, progress);
 }
 
 static bool is_given_up(const JoinStep *join) {

@@ -22,11 +22,11 @@ typedef struct {
 /* Gets the rows whose match in hand meets the conditions, and leaves those that need no further match. */
 typedef bool (*MatchFunc)(Search *search, const AssayProbe *probe, AssayMask *rows);
 
-void assay_lookups_prepare(const AssayLookups *lookups) {
+void assay_lookups_prepare(const AssayLookups *lookups, const AssayProgress *progress) {
     for (guint p = 0; p < lookups->probes->len; p++) {
         AssayProbe *probe = lookups->probes->pdata[p];
-        probe->index =
-            assay_extract_index(probe->extract, (const size_t *)(void *)probe->columns->data, probe->columns->len);
+        probe->index = assay_extract_index(probe->extract, (const size_t *)(void *)probe->columns->data,
+                                           probe->columns->len, progress);
     }
 }
 
@@ -106,7 +106,7 @@ static AssayVector *test_existence(Search *search, const AssayProbe *probe, cons
 
 /* Whether the list has a row that differs from this one only where either has a null. `indexes` is by choice of parts.
  */
-static bool may_be_member(const AssayProbe *probe, AssayVector *const *keys, size_t row,
+static bool may_be_member(const Search *search, const AssayProbe *probe, AssayVector *const *keys, size_t row,
                           const AssayRowIndex **indexes) {
     const AssayDigest null = assay_digest_of_value(&(AssayValue){.is_null = true});
     AssayDigest known[ASSAY_MOST_PARTS_BEFORE_IN];
@@ -123,7 +123,7 @@ static bool may_be_member(const AssayProbe *probe, AssayVector *const *keys, siz
         }
     }
     if (!indexes[choice])
-        indexes[choice] = assay_extract_index(probe->extract, columns, n_known);
+        indexes[choice] = assay_extract_index(probe->extract, columns, n_known, search->eval.frame->progress);
     for (unsigned nulls = n_known == probe->keys->len; nulls < 1U << n_known; nulls++) {
         for (unsigned p = 0; p < n_known; p++)
             parts[p] = nulls >> p & 1 ? null : known[p];
@@ -145,7 +145,7 @@ static AssayVector *test_membership(Search *search, const AssayProbe *probe, con
 
     const AssayMask unmatched = assay_mask_without(needed, &answer->truth);
     ASSAY_FOR_EACH_ROW (row, &unmatched) {
-        if (may_be_member(probe, keys, row, indexes))
+        if (may_be_member(search, probe, keys, row, indexes))
             assay_mask_remove(&answer->valid, row);
     }
     return answer;

@@ -52,7 +52,7 @@ void assay_planner_free(AssayPlanner *planner);
 AssayLookups *assay_lookups_plan_rule(AssayQueryRun *query, const GArray *parts);
 
 /* lookups-run.c. The rows that are flagged mean nothing after a fault, or once budget or effort has run out. */
-void assay_lookups_prepare(const AssayLookups *lookups);
+void assay_lookups_prepare(const AssayLookups *lookups, const AssayProgress *progress);
 AssayFault assay_lookups_run(const AssayLookups *lookups, AssayFrame *frame, AssayMask *flagged, size_t *fault_row);
 
 /* join-step.c. Keeps the rows that the lowering's base has after its joins and these filters. */

@@ -8,6 +8,7 @@ library_sources += files(
   'join-step.c',
   'lookups-plan.c',
   'lookups-run.c',
+  'percentile.c',
   'query-binding.c',
   'query-plan.c',
   'query-step.c',

@@ -21,12 +21,12 @@ static bool looks_up(const AssayQueryRun *query) {
     return query->lookups && !query->problem.message;
 }
 
-static void prepare(AssayStep *step) {
+static void prepare(AssayStep *step, const AssayProgress *progress) {
     AssayQueryRun *query = (AssayQueryRun *)step;
 
     if (looks_up(query)) {
         assay_query_run_set_budget(query);
-        assay_lookups_prepare(query->lookups);
+        assay_lookups_prepare(query->lookups, progress);
     }
 }
 

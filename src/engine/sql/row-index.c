@@ -31,7 +31,8 @@ static uint32_t *find_slot(const AssayRowIndex *index, AssayDigest key) {
     }
 }
 
-AssayRowIndex *assay_row_index_new(const AssayRows *rows, const size_t *columns, size_t n_columns) {
+AssayRowIndex *assay_row_index_new(const AssayRows *rows, const size_t *columns, size_t n_columns,
+                                   const AssayProgress *progress) {
     const size_t n_slots = n_columns == 0 ? 1 : (size_t)1 << g_bit_storage(rows->n_rows * 2 + 256);
     AssayRowIndex *index = g_new(AssayRowIndex, 1);
     g_autofree AssayDigest *parts = g_new0(AssayDigest, n_columns + 1);
@@ -39,11 +40,13 @@ AssayRowIndex *assay_row_index_new(const AssayRows *rows, const size_t *columns,
     *index = (AssayRowIndex){g_memdup2(columns, n_columns * sizeof *columns),
                              n_columns,
                              g_new(AssayDigest, rows->n_rows + 1),
-                             g_new(uint32_t, rows->n_rows),
+                             g_new0(uint32_t, rows->n_rows),
                              g_new0(uint32_t, n_slots),
                              n_slots - 1,
                              rows->n_rows};
     for (size_t r = 0; r < rows->n_rows; r++) {
+        if (assay_progress_is_cancelled(progress))
+            return index;
         for (size_t c = 0; c < n_columns; c++) {
             AssayValue value;
             assay_datum_get(&rows->rows[r][columns[c]], assay_rows_type(rows, columns[c]), &value);
@@ -51,7 +54,7 @@ AssayRowIndex *assay_row_index_new(const AssayRows *rows, const size_t *columns,
         }
         index->keys[r] = key_of(index, parts);
     }
-    for (size_t r = rows->n_rows; r-- > 0;) {
+    for (size_t r = rows->n_rows; r-- > 0 && !assay_progress_is_cancelled(progress);) {
         if (r >= PREFETCH_DISTANCE)
             __builtin_prefetch(&index->slots[assay_digest_mix(index->keys[r - PREFETCH_DISTANCE]) & index->last_slot]);
         uint32_t *first = find_slot(index, index->keys[r]);

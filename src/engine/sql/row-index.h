@@ -1,12 +1,14 @@
 /* Finds the rows that have given values in some columns. Null equals null here. */
 #pragma once
 
+#include "base/workers.h"
 #include "engine/sql/rows.h"
 
 typedef struct AssayRowIndex AssayRowIndex;
 
-/* With no columns, every row matches. */
-AssayRowIndex *assay_row_index_new(const AssayRows *rows, const size_t *columns, size_t n_columns);
+/* With no columns, every row matches. Once cancelled, it gives an index that lacks rows. */
+AssayRowIndex *assay_row_index_new(const AssayRows *rows, const size_t *columns, size_t n_columns,
+                                   const AssayProgress *progress);
 void assay_row_index_free(AssayRowIndex *index);
 
 bool assay_row_index_is_on(const AssayRowIndex *index, const size_t *columns, size_t n_columns);

@@ -3,6 +3,7 @@
 #include "engine/sql/sqlite.h"
 
 static AssayAggregate *aggregate_of(sqlite3_context *context) {
+    const AssayBond *bond = sqlite3_user_data(context);
     AssayAggregate **aggregate = sqlite3_aggregate_context(context, sizeof(AssayAggregate *));
 
     if (!aggregate) {
@@ -10,7 +11,7 @@ static AssayAggregate *aggregate_of(sqlite3_context *context) {
         return NULL;
     }
     if (!*aggregate)
-        *aggregate = assay_aggregate_new(((const AssayBond *)sqlite3_user_data(context))->subject);
+        *aggregate = assay_aggregate_new(bond->subject, bond->connection->progress);
     return *aggregate;
 }
 

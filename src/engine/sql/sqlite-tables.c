@@ -95,7 +95,10 @@ static void follow_plan(Cursor *cursor, const char *plan, int n_parts) {
         cursor->matches_null[p] = *end == '~';
         plan = end + 1;
     }
-    cursor->index = n_parts > 0 ? assay_extract_index(cursor->table->extract, cursor->columns, (size_t)n_parts) : NULL;
+    cursor->index = n_parts > 0
+                        ? assay_extract_index(cursor->table->extract, cursor->columns, (size_t)n_parts,
+                                              assay_virtual_table_bond(cursor->base.pVtab)->connection->progress)
+                        : NULL;
 }
 
 static int search(sqlite3_vtab_cursor *base, int n_grouping, const char *plan, int n_parts, sqlite3_value **given) {

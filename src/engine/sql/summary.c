@@ -65,7 +65,7 @@ static void compute_call(const Task *task, size_t place) {
         ASSAY_ARENA_NEW0(&task->worker->arena, AssayDatum, summary->plan.keeps_rows ? n_rows : task->n_groups);
 
     if (!*aggregate)
-        *aggregate = assay_aggregate_new(slot->call.expr);
+        *aggregate = assay_aggregate_new(slot->call.expr, task->job->progress);
     for (size_t g = 0; g < task->n_groups; g++) {
         const size_t start = task->starts[g] - task->starts[0];
         const AssayGroup group = {task->job->rows, task->rows + start, task->starts[g + 1] - task->starts[g],
@@ -150,17 +150,18 @@ static GArray *deal_out(const AssayGroups *groups) {
     return first_groups;
 }
 
-static const AssayRowIndex *index_on(const AssaySummary *summary, const GArray *columns) {
-    return assay_extract_index(summary->plan.extract, (const size_t *)(void *)columns->data, columns->len);
+static const AssayRowIndex *index_on(const AssaySummary *summary, const GArray *columns,
+                                     const AssayProgress *progress) {
+    return assay_extract_index(summary->plan.extract, (const size_t *)(void *)columns->data, columns->len, progress);
 }
 
-static void find_repeats(const AssaySummary *summary, Slot *slot) {
+static void find_repeats(const AssaySummary *summary, Slot *slot, const AssayProgress *progress) {
     const AssayExpr *call = slot->call.expr;
 
     if (call && call->aggregation->is_distinct && !assay_aggregate_collects(call->op)) {
         g_autoptr(GArray) columns = g_array_copy(summary->plan.key);
-        slot->firsts =
-            assay_row_index_list_firsts(index_on(summary, g_array_append_vals(columns, slot->call.inputs, 1)));
+        slot->firsts = assay_row_index_list_firsts(
+            index_on(summary, g_array_append_vals(columns, slot->call.inputs, 1), progress));
     }
 }
 
@@ -175,19 +176,24 @@ static void clear_worker(Worker *worker, size_t n_slots) {
 static void summarise(AssayStep *step, const AssayProgress *progress) {
     const AssaySummary *summary = (const AssaySummary *)step;
     const AssaySummaryPlan *plan = &summary->plan;
-    g_auto(AssayGroups) groups = assay_row_index_group(index_on(summary, plan->key));
+    const AssayRowIndex *index = index_on(summary, plan->key, progress);
+
+    if (assay_progress_is_cancelled(progress))
+        return;
+
+    g_auto(AssayGroups) groups = assay_row_index_group(index);
     g_autofree Worker *workers = g_new(Worker, plan->n_workers);
 
     if (plan->key->len == 0 && !plan->keeps_rows)
         groups.n_groups = 1;
     for (guint s = 0; s < summary->slots->len; s++)
-        find_repeats(summary, slot_at(summary, s));
+        find_repeats(summary, slot_at(summary, s), progress);
     for (unsigned w = 0; w < plan->n_workers; w++)
         workers[w] = (Worker){assay_frame_new(plan->table, w, progress), g_new0(AssayAggregate *, summary->slots->len)};
 
     g_autoptr(GArray) first_groups = deal_out(&groups);
     plan->table->n_records = assay_extract_rows(plan->extract)->n_rows;
-    assay_steps_prepare(plan->table->steps);
+    assay_steps_prepare(plan->table->steps, progress);
     assay_run_tasks(first_groups->len - 1, plan->n_workers, run_task,
                     &(Job){summary, assay_extract_rows(plan->extract), groups, first_groups, workers, progress});
     for (unsigned w = 0; w < plan->n_workers; w++)

@@ -289,6 +289,8 @@ SELECT v / 2 FROM (SELECT 7 v UNION ALL SELECT 2.5) u
 SELECT id FROM m ORDER BY id LIMIT ALL OFFSET 58
 SELECT * FROM (SELECT id FROM m ORDER BY id DESC LIMIT 5) u ORDER BY id LIMIT 2 OFFSET 1
 TABLE s
+SELECT p, percentile_disc(p) WITHIN GROUP (ORDER BY g * 37 % 101), percentile_cont(p) WITHIN GROUP (ORDER BY g * g % 7 DESC) FROM (VALUES (0.0), (0.125), (0.5), (0.75), (1.0)) AS v (p), generate_series(1, 500) AS g GROUP BY p
+SELECT percentile_disc(0) WITHIN GROUP (ORDER BY word), percentile_disc(1) WITHIN GROUP (ORDER BY at), percentile_cont(1) WITHIN GROUP (ORDER BY x), percentile_cont(0.5) WITHIN GROUP (ORDER BY 7 + 0 * n) FROM m WHERE word IN ('a', 'ab', 'banana')
 
 -- More values
 SELECT id FROM m WHERE at - day > '1 day' AND at - '1 day'::interval > day

@@ -1,5 +1,6 @@
 /* SQL as a rule: its findings, what is refused, and what it may spend. */
 #include "engine/sql/query.h"
+#include "engine/sql/row-index.h"
 #include "lang/functions.h"
 #include "model/edit.h"
 #include "support.h"
@@ -268,6 +269,23 @@ static void test_cancel_stops_a_runaway(void) {
     g_assert_cmpint(results->verdict, ==, ASSAY_VERDICT_INCOMPLETE);
 }
 
+static void test_cancel_stops_an_index(void) {
+    AssayRows *rows = assay_rows_new(1);
+    const AssayDigest second = assay_digest_of_units(2, 0);
+
+    for (AssayRecord record = 1; record <= 3; record++)
+        assay_rows_add(rows, record, NULL);
+    assay_rows_gather(rows);
+    for (int is_cancelled = 0; is_cancelled <= 1; is_cancelled++) {
+        AssayRowIndex *index = assay_row_index_new(rows, &(size_t){0}, 1, &(AssayProgress){.cancelled = is_cancelled});
+        g_auto(AssayGroups) groups = assay_row_index_group(index);
+        g_assert_cmpuint(assay_row_index_find(index, &second), ==, is_cancelled ? 0 : 2);
+        g_assert_cmpuint(groups.n_groups, ==, 3);
+        assay_row_index_free(index);
+    }
+    assay_rows_free(rows);
+}
+
 static const AssayRule *last_rule(const AssayProject *project) {
     return assay_project_rule(project, project->rules->len - 1);
 }
@@ -388,6 +406,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/sql/absent", test_absent_and_sampled_tables);
     g_test_add_func("/sql/empty-and-absent", test_an_empty_table_excuses_an_absent_one_only_if_nothing_can_be_found);
     g_test_add_func("/sql/cancel", test_cancel_stops_a_runaway);
+    g_test_add_func("/sql/cancel-index", test_cancel_stops_an_index);
     g_test_add_func("/sql/costs", test_costs);
     g_test_add_func("/sql/place", test_a_problem_has_its_place);
     g_test_add_func("/sql/renames", test_renames_follow);
