@@ -71,55 +71,73 @@ static const AssayNode *look_up(AssayLowering *lowering, const AssayExpr *expr) 
     return assay_summary_column(summarised->summary, read_node(summarised, value), value->type);
 }
 
-/* Takes over the lowering for the rows. */
-static AssayLowering summarise(AssayLowering rows, const AssayFrom *view, GPtrArray *filters, const GPtrArray *key,
-                               bool keeps_rows) {
+/* Rows on their way into a summary, and the conditions that they have yet to meet. */
+typedef struct {
+    AssayLowering lowering;
+    const AssayFrom *view;
+    GPtrArray *filters;
+} Input;
+
+static Input open_input(AssayQueryRun *query, const AssayFrom *view, AssayRowUse use) {
+    GPtrArray *filters = g_ptr_array_new();
+
+    return (Input){assay_lowering_for(query, view, MAX(use, ASSAY_ROWS_COUNTED), filters), view, filters};
+}
+
+static AssayLowering close_input(Input *input) {
+    g_ptr_array_unref(input->filters);
+    return input->lowering;
+}
+
+/* The summary takes the place of the rows, and uses up their conditions. */
+static void summarise(Input *input, const GPtrArray *key, bool keeps_rows) {
+    const AssayLowering rows = input->lowering;
     AssayQueryRun *query = rows.query;
     const AssayRun *run = query->run;
     AssaySummarised *summarised = g_new(AssaySummarised, 1);
     AssayTableRun *table = assay_table_run_new(run->results.project, NULL, run->references, run->parameters, run->now);
     GArray *columns = g_array_new(FALSE, FALSE, sizeof(size_t));
+    g_autoptr(GPtrArray) filters = input->filters;
 
-    *summarised = (AssaySummarised){view, rows, keeps_rows ? key : NULL};
-    summarised->extract = assay_lowering_extract(&summarised->lowering, filters, view->twin_key);
+    *summarised = (AssaySummarised){input->view, rows, keeps_rows ? key : NULL};
+    summarised->extract = assay_lowering_extract(&summarised->lowering, filters, input->view->twin_key);
     for (guint k = 0; k < key->len; k++) {
         const size_t column = read_expr(summarised, key->pdata[k]);
         g_array_append_val(columns, column);
     }
     summarised->summary = assay_summary_new(rows.table, (AssaySummaryPlan){summarised->extract, columns, keeps_rows,
                                                                            table, run->n_workers, &query->view_fault});
-    return (AssayLowering){query, table, g_hash_table_new(NULL, NULL), look_up, rows.origin, .summarised = summarised};
+    input->lowering =
+        (AssayLowering){query, table, g_hash_table_new(NULL, NULL), look_up, rows.origin, .summarised = summarised};
+    input->filters = g_ptr_array_new();
 }
 
 AssayLowering assay_lowering_for_groups(AssayQueryRun *query, const AssayFrom *view, const GPtrArray *conditions,
                                         const GPtrArray *key) {
-    g_autoptr(GPtrArray) filters = g_ptr_array_new();
-    const AssayLowering rows = assay_lowering_for(query, view, ASSAY_ROWS_COUNTED, filters);
+    Input input = open_input(query, view, ASSAY_ROWS_COUNTED);
 
-    g_ptr_array_extend(filters, (GPtrArray *)conditions, NULL, NULL);
-    return summarise(rows, view, filters, key, false);
+    g_ptr_array_extend(input.filters, (GPtrArray *)conditions, NULL, NULL);
+    summarise(&input, key, false);
+    return close_input(&input);
 }
 
-/* The groups come first, and then a summary for each partition, of the one before. */
+/* The groups come first, and then a summary for each partition, of the one before. Without windows, HAVING is among
+ * the view's own conditions (assay_view_base()). */
 AssayLowering assay_lowering_for_summary(AssayQueryRun *query, const AssayQuery *summary, AssayRowUse use) {
     g_autoptr(GPtrArray) partitions = assay_query_list_partitions(summary);
-    g_autoptr(GPtrArray) filters = g_ptr_array_new();
-    g_autoptr(GPtrArray) having = g_ptr_array_new();
-    g_autoptr(GPtrArray) none = g_ptr_array_new();
-    g_autoptr(GPtrArray) outputs = g_ptr_array_new();
-    AssayLowering rows = assay_lowering_for(query, summary->from, MAX(use, ASSAY_ROWS_COUNTED), filters);
+    Input input = open_input(query, summary->from, use);
 
-    assay_expr_split_and(summary->where, filters);
-    assay_expr_split_and(summary->having, having);
-    for (size_t c = 0; c < summary->outputs->len; c++)
-        assay_query_collect(summary, c, outputs);
-    if (summary->is_grouped || partitions->len == 0)
-        rows = summarise(rows, summary->from, filters, summary->is_grouped ? summary->group : outputs, false);
+    assay_expr_split_and(summary->where, input.filters);
+    if (summary->is_grouped) {
+        summarise(&input, summary->group, false);
+        assay_expr_split_and(summary->having, input.filters);
+    } else if (partitions->len == 0) { /* DISTINCT */
+        g_autoptr(GPtrArray) outputs = g_ptr_array_new();
+        for (size_t c = 0; c < summary->outputs->len; c++)
+            assay_query_collect(summary, c, outputs);
+        summarise(&input, outputs, false);
+    }
     for (guint p = 0; p < partitions->len; p++)
-        rows = summarise(rows, summary->from,
-                         p > 0                 ? none
-                         : summary->is_grouped ? having
-                                               : filters,
-                         partitions->pdata[p], true);
-    return rows;
+        summarise(&input, partitions->pdata[p], true);
+    return close_input(&input);
 }
