@@ -73,6 +73,33 @@ void assay_expr_walk(const AssayExpr *expr, AssayExprVisitor visit, void *data) 
         assay_expr_walk(parts->pdata[i], visit, data);
 }
 
+typedef struct {
+    AssayExprTest test;
+    const void *data;
+    bool is_found;
+} Search;
+
+static void try_node(const AssayExpr *expr, void *data) {
+    Search *search = data;
+
+    search->is_found = search->is_found || search->test(expr, search->data);
+}
+
+bool assay_expr_any(const AssayExpr *expr, AssayExprTest test, const void *data) {
+    Search search = {test, data, false};
+
+    assay_expr_walk(expr, try_node, &search);
+    return search.is_found;
+}
+
+static bool is_sub_select(const AssayExpr *expr, G_GNUC_UNUSED const void *data) {
+    return expr->query != NULL;
+}
+
+bool assay_expr_has_sub_select(const AssayExpr *expr) {
+    return assay_expr_any(expr, is_sub_select, NULL);
+}
+
 AssayCaseRole assay_expr_case_role(const AssayExpr *expr, size_t position) {
     const size_t first_when = expr->op == ASSAY_OP_CASE_OF;
 

@@ -89,6 +89,11 @@ bool assay_expr_equal(const AssayExpr *a, const AssayExpr *b);
 typedef void (*AssayExprVisitor)(const AssayExpr *expr, void *data);
 void assay_expr_walk(const AssayExpr *expr, AssayExprVisitor visit, void *data);
 
+/* Whether any of those nodes passes a test. */
+typedef bool (*AssayExprTest)(const AssayExpr *expr, const void *data);
+bool assay_expr_any(const AssayExpr *expr, AssayExprTest test, const void *data);
+bool assay_expr_has_sub_select(const AssayExpr *expr);
+
 /* What an argument of CASE is there for. */
 typedef enum { ASSAY_CASE_SUBJECT, ASSAY_CASE_WHEN, ASSAY_CASE_THEN, ASSAY_CASE_ELSE } AssayCaseRole;
 AssayCaseRole assay_expr_case_role(const AssayExpr *expr, size_t position);

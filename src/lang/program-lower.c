@@ -190,22 +190,16 @@ static const AssayNode *lower_call(Lowering *lowering, const AssayExpr *expr, ch
     return null_of(lowering, expr->type);
 }
 
-static void note_parameter(const AssayExpr *expr, void *found) {
-    size_t start = 0;
-    size_t end = 0;
-    *(bool *)found |= expr->kind == ASSAY_EXPR_PARAMETER ||
-                      (expr->kind == ASSAY_EXPR_STRING && assay_find_placeholder(expr->text, &start, &end));
+static bool is_from_parameter(const AssayExpr *expr, G_GNUC_UNUSED const void *data) {
+    return expr->kind == ASSAY_EXPR_PARAMETER || (expr->kind == ASSAY_EXPR_STRING && assay_has_placeholder(expr->text));
 }
 
 /* What a parameter helped to compute stands in a pattern for itself, as the parameter would. */
 static bool must_be_quoted_whole(const AssayExpr *expr) {
-    bool has_parameter = false;
-
     if (expr->kind == ASSAY_EXPR_STRING ||
         (expr->kind == ASSAY_EXPR_CALL && expr->type == ASSAY_TYPE_TEXT && passes_through(expr, expr->n_args - 1)))
         return false;
-    assay_expr_walk(expr, note_parameter, &has_parameter);
-    return has_parameter;
+    return assay_expr_any(expr, is_from_parameter, NULL);
 }
 
 static const AssayNode *lower_as_it_is(Lowering *lowering, const AssayExpr *expr, char escape) {

@@ -49,23 +49,14 @@ static const AssayNode *add_node(AssayPlanner *planner, GPtrArray *nodes, const 
     return node;
 }
 
-typedef struct {
-    const AssayPlanner *planner;
-    bool is_ready;
-} Readiness;
-
-static void note_readiness(const AssayExpr *expr, void *data) {
-    Readiness *test = data;
-    test->is_ready &= !g_hash_table_contains(test->planner->to_come, expr->from);
+static bool is_joined_later(const AssayExpr *expr, const void *planner) {
+    return g_hash_table_contains(((const AssayPlanner *)planner)->to_come, expr->from);
 }
 
 /* Which side of an equality is the view's, if the other can be computed before the view is looked into. */
 static bool find_key_side(const AssayPlanner *planner, const AssayFrom *joined, const AssayExpr *condition,
                           size_t *side) {
-    Readiness test = {planner, true};
-
-    assay_expr_walk(condition, note_readiness, &test);
-    return test.is_ready && assay_expr_find_key_side(condition, joined, side);
+    return !assay_expr_any(condition, is_joined_later, planner) && assay_expr_find_key_side(condition, joined, side);
 }
 
 static void add_key(AssayPlanner *planner, View *view, const AssayExpr *theirs, const AssayExpr *ours) {

@@ -74,16 +74,12 @@ static GPtrArray *add_all(AssayLowering *lowering, const GPtrArray *exprs) {
     return nodes;
 }
 
-static void note_sub_select(const AssayExpr *expr, void *is_found) {
-    *(bool *)is_found |= expr->query != NULL;
-}
-
 /* Twins take a second pass, so they are only for rows that are kept. */
 static AssayExtract *extract_rows(AssayLowering *lowering, GPtrArray *filters, const GPtrArray *twin_key) {
     bool looks_up = lowering->base && lowering->base->left;
 
     for (guint f = 0; f < filters->len; f++)
-        assay_expr_walk(filters->pdata[f], note_sub_select, &looks_up);
+        looks_up |= assay_expr_has_sub_select(filters->pdata[f]);
     if (looks_up)
         return assay_lowering_join(lowering, filters);
 

@@ -2,16 +2,8 @@
 #include "engine/sql/query-run.h"
 #include "exchange/script/script-private.h"
 
-static void note_sub_select(const AssayExpr *expr, void *found) {
-    *(bool *)found |= expr->query != NULL;
-}
-
 static bool has_sub_select(const AssayExpr *expr) {
-    bool found = false;
-
-    if (expr)
-        assay_expr_walk(expr, note_sub_select, &found);
-    return found;
+    return expr && assay_expr_has_sub_select(expr);
 }
 
 static bool joins_by_key(const AssayFrom *join) {

@@ -63,17 +63,12 @@ static bool check_sub_select(AssayQueryChecker *checker, AssayExpr *expr) {
     return true;
 }
 
-typedef struct {
-    const AssayQuery *query;
-    bool has_own;
-    bool has_outer;
-} Owners;
+static bool is_own_field(const AssayExpr *expr, const void *query) {
+    return expr->from && expr->from->owner == query;
+}
 
-static void note_owner(const AssayExpr *expr, void *data) {
-    Owners *owners = data;
-
-    if (expr->from)
-        *(expr->from->owner == owners->query ? &owners->has_own : &owners->has_outer) = true;
+static bool is_outer_field(const AssayExpr *expr, const void *query) {
+    return expr->from && expr->from->owner != query;
 }
 
 static bool check_aggregate_parts(AssayQueryChecker *checker, AssayExpr *call) {
@@ -91,7 +86,6 @@ static bool check_aggregate(AssayQueryChecker *checker, AssayExpr *call) {
     AssayLevelOfQuery *level = checker->level;
     const AssayLevelOfQuery before = *level;
     const bool is_window = call->aggregation->is_window;
-    Owners owners = {level->query, false, false};
 
     if (!(is_window ? level->takes_windows : level->takes_aggregates) || level->query->multiplies_rows)
         return ASSAY_PROBLEM(checker->checker.problem, call->span,
@@ -104,8 +98,8 @@ static bool check_aggregate(AssayQueryChecker *checker, AssayExpr *call) {
     if (is_window)
         g_ptr_array_add(level->query->windows, call);
     level->query->is_grouped |= !is_window;
-    assay_expr_walk(call, note_owner, &owners);
-    return is_valid && (is_window || owners.has_own || !owners.has_outer ||
+    return is_valid && (is_window || assay_expr_any(call, is_own_field, level->query) ||
+                        !assay_expr_any(call, is_outer_field, level->query) ||
                         ASSAY_PROBLEM(checker->checker.problem, call->span, _("SQL rules do not support %s."),
                                       _("an aggregate of nothing but an outer query’s fields")));
 }
@@ -203,19 +197,17 @@ static bool check_key(AssayQueryChecker *checker, const AssayQuery *query, Assay
     return check_expr(checker, *key);
 }
 
-static void note_aggregate(const AssayExpr *expr, void *found) {
-    *(bool *)found |= expr->aggregation != NULL;
+static bool is_aggregate(const AssayExpr *expr, G_GNUC_UNUSED const void *data) {
+    return expr->aggregation != NULL;
 }
 
 static bool check_keys(AssayQueryChecker *checker, const AssayQuery *query, GPtrArray *keys) {
     for (guint k = 0; k < keys->len; k++) {
         AssayExpr *key = keys->pdata[k];
-        bool has_aggregate = false;
         if (!check_key(checker, query, &key, keys != query->group))
             return false;
         keys->pdata[k] = key;
-        assay_expr_walk(key, note_aggregate, &has_aggregate);
-        if (has_aggregate && keys == query->group)
+        if (keys == query->group && assay_expr_any(key, is_aggregate, NULL))
             return ASSAY_PROBLEM(checker->checker.problem, key->span, _("GROUP BY cannot hold an aggregate."));
     }
     return true;

@@ -88,22 +88,12 @@ static void rename_table(const Renaming *renaming, const AssayFrom *from) {
                          names_dataset ? after->dataset : from->schema, after->name);
 }
 
-typedef struct {
-    const Renaming *renaming;
-    bool is_found;
-} Search;
-
-static void note_renamed(const AssayExpr *expr, void *data) {
-    Search *search = data;
-    search->is_found |= expr->from && new_name_of(search->renaming, expr);
+static bool is_renamed(const AssayExpr *expr, const void *renaming) {
+    return expr->from && new_name_of(renaming, expr);
 }
 
 static bool loses_using(const Renaming *renaming, const AssayFrom *from) {
-    Search search = {renaming, false};
-
-    if (from->merged->len > 0 && !from->is_natural)
-        assay_expr_walk(from->on, note_renamed, &search);
-    return search.is_found;
+    return from->merged->len > 0 && !from->is_natural && assay_expr_any(from->on, is_renamed, renaming);
 }
 
 static bool has_clash(const Renaming *renaming, const AssayFrom *from) {

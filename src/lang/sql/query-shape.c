@@ -20,31 +20,18 @@ const AssayFrom *assay_view_first_table(const AssayFrom *view) {
     return view;
 }
 
-typedef struct {
-    const AssayFrom *source;
-    bool is_found;
-} Mention;
-
-static void note_mention(const AssayExpr *expr, void *data) {
-    Mention *mention = data;
-    mention->is_found |= expr->query || expr->from == mention->source;
+static bool may_depend_on(const AssayExpr *expr, const void *source) {
+    return expr->query || expr->from == source;
 }
 
 bool assay_expr_find_key_side(const AssayExpr *condition, const AssayFrom *source, size_t *side) {
-    for (*side = 0; condition->kind == ASSAY_EXPR_CALL && condition->op == ASSAY_OP_EQUAL && *side < 2; ++*side) {
-        Mention mention = {source, false};
-        assay_expr_walk(condition->args[1 - *side], note_mention, &mention);
-        if (!mention.is_found && assay_expr_only_source(condition->args[*side]) == source)
+    for (*side = 0; assay_expr_is_call(condition, ASSAY_OP_EQUAL) && *side < 2; ++*side) {
+        if (!assay_expr_any(condition->args[1 - *side], may_depend_on, source) &&
+            assay_expr_only_source(condition->args[*side]) == source)
             return true;
     }
     return false;
 }
-
-typedef struct {
-    unsigned depth;
-    bool may_look_up;
-    bool fits;
-} Test;
 
 static bool is_view(const AssayFrom *from, AssayRowUse use, unsigned depth);
 static bool expr_fits(const AssayExpr *expr, unsigned depth, bool may_look_up);
@@ -115,32 +102,30 @@ bool assay_query_is_view(const AssayQuery *query, AssayRowUse use) {
     return selects_from_view(query, use, 0);
 }
 
-static void note_outer_field(const AssayExpr *expr, void *data) {
-    Mention *outer = data;
-    outer->is_found |= expr->from && !assay_from_holds(outer->source, expr->from);
+static bool is_field_outside(const AssayExpr *expr, const void *tree) {
+    return expr->from && !assay_from_holds(tree, expr->from);
 }
 
-static void note_outer_aggregate(const AssayExpr *expr, void *outer) {
-    if (expr->aggregation)
-        assay_expr_walk(expr, note_outer_field, outer);
+static bool aggregates_fields_outside(const AssayExpr *expr, const void *tree) {
+    return expr->aggregation && assay_expr_any(expr, is_field_outside, tree);
 }
 
 /* Such a SELECT can be computed for all records at once, as groups by its keys. */
 static bool aggregates_by_keys(const AssayQuery *query, unsigned depth) {
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
-    Mention outer = {query->from, false};
     size_t side = 0;
 
     if (!query->is_grouped || query->group->len > 0 || query->having || query->windows->len > 0 ||
-        !outputs_fit(query, depth, false) || !expr_fits(query->where, depth, false))
+        !outputs_fit(query, depth, false) || !expr_fits(query->where, depth, false) ||
+        assay_expr_any(assay_query_output(query, 0)->expr, aggregates_fields_outside, query->from))
         return false;
-    assay_expr_walk(assay_query_output(query, 0)->expr, note_outer_aggregate, &outer);
     assay_expr_split_and(query->where, parts);
     for (guint p = 0; p < parts->len; p++) {
-        if (!assay_expr_find_key_side(parts->pdata[p], query->from, &side))
-            assay_expr_walk(parts->pdata[p], note_outer_field, &outer);
+        if (!assay_expr_find_key_side(parts->pdata[p], query->from, &side) &&
+            assay_expr_any(parts->pdata[p], is_field_outside, query->from))
+            return false;
     }
-    return !outer.is_found && is_view(query->from, ASSAY_ROWS_COUNTED, depth);
+    return is_view(query->from, ASSAY_ROWS_COUNTED, depth);
 }
 
 static bool sub_select_fits(const AssayExpr *expr, unsigned depth) {
@@ -154,19 +139,13 @@ static bool sub_select_fits(const AssayExpr *expr, unsigned depth) {
            (!query->is_distinct && select_fits(query, depth) && is_view(query->from, ASSAY_ROWS_COUNTED, depth));
 }
 
-static void test_node(const AssayExpr *expr, void *data) {
-    Test *test = data;
-
-    if (expr->query && test->fits)
-        test->fits = test->may_look_up && sub_select_fits(expr, test->depth + 1);
+static bool is_unfit_sub_select(const AssayExpr *expr, const void *depth) {
+    return expr->query && !sub_select_fits(expr, *(const unsigned *)depth + 1);
 }
 
 static bool expr_fits(const AssayExpr *expr, unsigned depth, bool may_look_up) {
-    Test test = {depth, may_look_up, true};
-
-    if (expr)
-        assay_expr_walk(expr, test_node, &test);
-    return test.fits;
+    return !expr ||
+           !(may_look_up ? assay_expr_any(expr, is_unfit_sub_select, &depth) : assay_expr_has_sub_select(expr));
 }
 
 typedef struct {
@@ -192,12 +171,8 @@ static bool has_key(const GPtrArray *conditions, const AssayFrom *source, const 
 
     for (guint c = 0; c < conditions->len; c++) {
         const AssayExpr *condition = conditions->pdata[c];
-        Mention outer = {tree, false};
-        if (!assay_expr_find_key_side(condition, source, &side) || assay_expr_only_source(condition))
-            continue;
-        if (tree)
-            assay_expr_walk(condition->args[1 - side], note_outer_field, &outer);
-        if (!outer.is_found)
+        if (assay_expr_find_key_side(condition, source, &side) && !assay_expr_only_source(condition) &&
+            !(tree && assay_expr_any(condition->args[1 - side], is_field_outside, tree)))
             return true;
     }
     return false;
