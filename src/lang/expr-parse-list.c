@@ -19,17 +19,6 @@ static AssayExpr *negate(AssayConverter *converter, AssayExpr *expr) {
     return assay_convert_join(assay_convert_call(converter, ASSAY_OP_NOT, false, -1), expr);
 }
 
-/* AND and OR take at least two. */
-static AssayExpr *without_lone_joint(AssayExpr *logic) {
-    if (!logic || logic->n_args != 1)
-        return logic;
-
-    AssayExpr *only = logic->args[0];
-    logic->n_args = 0;
-    assay_expr_free(logic);
-    return only;
-}
-
 static AssayExpr *compare(AssayConverter *converter, const char *name, const PgQuery__Node *a, const PgQuery__Node *b,
                           int32_t location) {
     return assay_convert_with(converter,
@@ -62,7 +51,7 @@ AssayExpr *assay_convert_quantified(AssayConverter *converter, const PgQuery__AE
     for (size_t i = 0; logic && i < array->n_elements; i++)
         logic = assay_convert_join(logic,
                                    compare(converter, name, operation->lexpr, array->elements[i], operation->location));
-    return without_lone_joint(logic);
+    return assay_expr_close_group(logic);
 }
 
 static AssayExpr *rows_equal(AssayConverter *converter, const PgQuery__RowExpr *left, const PgQuery__Node *right) {
@@ -76,7 +65,7 @@ static AssayExpr *rows_equal(AssayConverter *converter, const PgQuery__RowExpr *
     AssayExpr *all = assay_convert_call(converter, ASSAY_OP_AND, false, left->location);
     for (size_t i = 0; all && i < left->n_args; i++)
         all = assay_convert_join(all, compare(converter, "=", left->args[i], right->row_expr->args[i], left->location));
-    return without_lone_joint(all);
+    return assay_expr_close_group(all);
 }
 
 AssayExpr *assay_convert_row_comparison(AssayConverter *converter, const PgQuery__AExpr *operation) {
@@ -91,7 +80,7 @@ AssayExpr *assay_convert_row_comparison(AssayConverter *converter, const PgQuery
     for (size_t i = 0; any && i < (is_list ? operation->rexpr->list->n_items : 1); i++)
         any = assay_convert_join(any, rows_equal(converter, operation->lexpr->row_expr,
                                                  is_list ? operation->rexpr->list->items[i] : operation->rexpr));
-    any = without_lone_joint(any);
+    any = assay_expr_close_group(any);
     return name[0] == '=' ? any : negate(converter, any);
 }
 

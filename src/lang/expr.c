@@ -28,6 +28,27 @@ void assay_expr_add(AssayExpr *call, AssayExpr *arg) {
         call->span = (AssaySpan){MIN(call->span.start, arg->span.start), MAX(call->span.end, arg->span.end)};
 }
 
+AssayExpr *assay_expr_new_call_on(AssayOp op, AssayExpr *first, AssayExpr *second) {
+    AssayExpr *call = assay_expr_new_call(op);
+
+    assay_expr_add(call, first);
+    if (second)
+        assay_expr_add(call, second);
+    return call;
+}
+
+AssayExpr *assay_expr_close_group(AssayExpr *group) {
+    if (!group || group->n_args > 1)
+        return group;
+
+    AssayExpr *only = group->n_args == 1
+                          ? group->args[0]
+                          : assay_expr_new_leaf(ASSAY_EXPR_BOOLEAN, group->op == ASSAY_OP_AND ? "true" : "false");
+    group->n_args = 0;
+    assay_expr_free(group);
+    return only;
+}
+
 AssayExpr *assay_expr_copy(const AssayExpr *expr) {
     AssayExpr *copy = g_memdup2(expr, sizeof *expr);
 

@@ -75,6 +75,12 @@ static inline bool assay_expr_is_call(const AssayExpr *expr, AssayOp op) {
 AssayExpr *assay_expr_new_leaf(AssayExprKind kind, const char *text);
 AssayExpr *assay_expr_new_call(AssayOp op);
 
+/* Takes over the arguments, of which the second may be NULL. */
+AssayExpr *assay_expr_new_call_on(AssayOp op, AssayExpr *first, AssayExpr *second);
+
+/* Takes over an AND or OR, which needs two arguments, and gives what stands for it if it has fewer. Takes NULL. */
+AssayExpr *assay_expr_close_group(AssayExpr *group);
+
 /* Takes over the argument, and widens the span to hold it. */
 void assay_expr_add(AssayExpr *call, AssayExpr *arg);
 AssayExpr *assay_expr_copy(const AssayExpr *expr);

@@ -4,29 +4,8 @@
 /* Each field is compared with every other. */
 enum { MOST_DIFFERENT_FIELDS = 200 };
 
-static AssayExpr *call_on(AssayOp op, AssayExpr *a, AssayExpr *b) {
-    AssayExpr *call = assay_expr_new_call(op);
-
-    assay_expr_add(call, a);
-    if (b)
-        assay_expr_add(call, b);
-    return call;
-}
-
 static AssayExpr *truth(bool value) {
     return assay_expr_new_leaf(ASSAY_EXPR_BOOLEAN, value ? "true" : "false");
-}
-
-/* AND and OR need two arguments. */
-static AssayExpr *close_group(AssayExpr *group) {
-    if (group->n_args == 0)
-        assay_expr_add(group, truth(group->op == ASSAY_OP_AND));
-    if (group->n_args > 1)
-        return group;
-
-    g_autoptr(AssayExpr) shell = group;
-    shell->n_args = 0;
-    return shell->args[0];
 }
 
 static AssayExpr *field(const AssayExpectCall *call, size_t position) {
@@ -37,13 +16,13 @@ static AssayExpr *field_as_text(const AssayExpectCall *call, size_t position) {
     if (assay_call_type(call, position) == ASSAY_TYPE_TEXT)
         return field(call, position);
 
-    AssayExpr *cast = call_on(ASSAY_OP_CAST, field(call, position), NULL);
+    AssayExpr *cast = assay_expr_new_call_on(ASSAY_OP_CAST, field(call, position), NULL);
     cast->cast_to = ASSAY_TYPE_TEXT;
     return cast;
 }
 
 static AssayExpr *is_null(const AssayExpectCall *call, size_t position, bool wanted) {
-    AssayExpr *test = call_on(ASSAY_OP_IS_NULL, field(call, position), NULL);
+    AssayExpr *test = assay_expr_new_call_on(ASSAY_OP_IS_NULL, field(call, position), NULL);
     test->negated = !wanted;
     return test;
 }
@@ -55,7 +34,7 @@ static AssayExpr *literal(const json_t *json) {
 }
 
 static AssayExpr *length_of_field(const AssayExpectCall *call, size_t position) {
-    return call_on(ASSAY_OP_LENGTH, field_as_text(call, position), NULL);
+    return assay_expr_new_call_on(ASSAY_OP_LENGTH, field_as_text(call, position), NULL);
 }
 
 static AssayExpr *within_bounds(const AssayExpectCall *call, AssayExpr *(*subject)(const AssayExpectCall *, size_t)) {
@@ -72,9 +51,9 @@ static AssayExpr *within_bounds(const AssayExpectCall *call, AssayExpr *(*subjec
     for (size_t b = 0; b < G_N_ELEMENTS(bounds); b++) {
         const json_t *bound = assay_call_get(call, bounds[b].name);
         if (bound)
-            assay_expr_add(all, call_on(bounds[b].op, subject(call, 0), literal(bound)));
+            assay_expr_add(all, assay_expr_new_call_on(bounds[b].op, subject(call, 0), literal(bound)));
     }
-    return close_group(all);
+    return assay_expr_close_group(all);
 }
 
 /* The plain spelling; empty for null, and NULL if no cell of the field can have the value. */
@@ -96,7 +75,7 @@ static AssayExpr *close_list(AssayExpr *in) {
 }
 
 static AssayExpr *in_set(const AssayExpectCall *call, const json_t *set) {
-    AssayExpr *in = call_on(ASSAY_OP_IN, field(call, 0), NULL);
+    AssayExpr *in = assay_expr_new_call_on(ASSAY_OP_IN, field(call, 0), NULL);
 
     for (size_t i = 0; i < json_array_size(set); i++) {
         const json_t *member = json_array_get(set, i);
@@ -109,11 +88,12 @@ static AssayExpr *in_set(const AssayExpectCall *call, const json_t *set) {
 
 /* A pair is looked up as one text, which starts with the length of its first value. */
 static AssayExpr *pair_in_set(const AssayExpectCall *call, const json_t *set) {
-    AssayExpr *joined = call_on(ASSAY_OP_CONCAT, length_of_field(call, 0), assay_expr_new_leaf(ASSAY_EXPR_STRING, ":"));
+    AssayExpr *joined =
+        assay_expr_new_call_on(ASSAY_OP_CONCAT, length_of_field(call, 0), assay_expr_new_leaf(ASSAY_EXPR_STRING, ":"));
 
     assay_expr_add(joined, field_as_text(call, 0));
     assay_expr_add(joined, field_as_text(call, 1));
-    AssayExpr *in = call_on(ASSAY_OP_IN, joined, NULL);
+    AssayExpr *in = assay_expr_new_call_on(ASSAY_OP_IN, joined, NULL);
     for (size_t i = 0; i < json_array_size(set); i++) {
         const char *a = spell_for_field(call, 0, json_array_get(json_array_get(set, i), 0));
         const char *b = spell_for_field(call, 1, json_array_get(json_array_get(set, i), 1));
@@ -130,8 +110,9 @@ static AssayExpr *match(const AssayExpectCall *call) {
         assay_expr_new_call(g_strcmp0(assay_call_choice(call, "match_on"), "all") == 0 ? ASSAY_OP_AND : ASSAY_OP_OR);
 
     for (size_t i = 0; i < assay_list_length(patterns); i++)
-        assay_expr_add(group, call_on(ASSAY_OP_SEARCH, field_as_text(call, 0), literal(assay_list_get(patterns, i))));
-    return close_group(group);
+        assay_expr_add(group, assay_expr_new_call_on(ASSAY_OP_SEARCH, field_as_text(call, 0),
+                                                     literal(assay_list_get(patterns, i))));
+    return assay_expr_close_group(group);
 }
 
 /* Null equals null alone. Fields of unlike types compare as text. */
@@ -142,22 +123,27 @@ static AssayExpr *equal(const AssayExpectCall *call, size_t a, size_t b) {
                            (assay_type_is_time(left) && assay_type_is_time(right));
     AssayExpr *(*const operand)(const AssayExpectCall *, size_t) = are_alike ? field : field_as_text;
 
-    return call_on(ASSAY_OP_OR, call_on(ASSAY_OP_AND, is_null(call, a, true), is_null(call, b, true)),
-                   call_on(ASSAY_OP_AND, call_on(ASSAY_OP_AND, is_null(call, a, false), is_null(call, b, false)),
-                           call_on(ASSAY_OP_EQUAL, operand(call, a), operand(call, b))));
+    return assay_expr_new_call_on(
+        ASSAY_OP_OR, assay_expr_new_call_on(ASSAY_OP_AND, is_null(call, a, true), is_null(call, b, true)),
+        assay_expr_new_call_on(ASSAY_OP_AND,
+                               assay_expr_new_call_on(ASSAY_OP_AND, is_null(call, a, false), is_null(call, b, false)),
+                               assay_expr_new_call_on(ASSAY_OP_EQUAL, operand(call, a), operand(call, b))));
 }
 
 static AssayExpr *greater(const AssayExpectCall *call) {
-    AssayExpr *test = call_on(ASSAY_OP_AND, call_on(ASSAY_OP_AND, is_null(call, 0, false), is_null(call, 1, false)),
-                              call_on(ASSAY_OP_GREATER, field(call, 0), field(call, 1)));
-    return assay_call_flag(call, "or_equal") ? call_on(ASSAY_OP_OR, test, equal(call, 0, 1)) : test;
+    AssayExpr *test = assay_expr_new_call_on(
+        ASSAY_OP_AND, assay_expr_new_call_on(ASSAY_OP_AND, is_null(call, 0, false), is_null(call, 1, false)),
+        assay_expr_new_call_on(ASSAY_OP_GREATER, field(call, 0), field(call, 1)));
+    return assay_call_flag(call, "or_equal") ? assay_expr_new_call_on(ASSAY_OP_OR, test, equal(call, 0, 1)) : test;
 }
 
 /* By halves, to keep the tree shallow. */
 static AssayExpr *sum(const AssayExpectCall *call, size_t first, size_t count) {
     if (count == 1)
-        return call_on(ASSAY_OP_COALESCE, field(call, first), assay_expr_new_leaf(ASSAY_EXPR_NUMBER, "0"));
-    return call_on(ASSAY_OP_ADD, sum(call, first, count / 2), sum(call, first + count / 2, count - count / 2));
+        return assay_expr_new_call_on(ASSAY_OP_COALESCE, field(call, first),
+                                      assay_expr_new_leaf(ASSAY_EXPR_NUMBER, "0"));
+    return assay_expr_new_call_on(ASSAY_OP_ADD, sum(call, first, count / 2),
+                                  sum(call, first + count / 2, count - count / 2));
 }
 
 static AssayExpr *any_two_equal(const AssayExpectCall *call) {
@@ -167,7 +153,7 @@ static AssayExpr *any_two_equal(const AssayExpectCall *call) {
         for (size_t b = a + 1; b < call->n_fields; b++)
             assay_expr_add(any, equal(call, a, b));
     }
-    return close_group(any);
+    return assay_expr_close_group(any);
 }
 
 static AssayExpr *build_check(const AssayExpectCall *call) {
@@ -181,7 +167,7 @@ static AssayExpr *build_check(const AssayExpectCall *call) {
     case ASSAY_CONDITION_IN_SET:
         return set ? in_set(call, set) : truth(true);
     case ASSAY_CONDITION_NOT_IN_SET:
-        return call_on(ASSAY_OP_NOT, in_set(call, set), NULL);
+        return assay_expr_new_call_on(ASSAY_OP_NOT, in_set(call, set), NULL);
     case ASSAY_CONDITION_NULL:
         return is_null(call, 0, true);
     case ASSAY_CONDITION_NOT_NULL:
@@ -189,7 +175,7 @@ static AssayExpr *build_check(const AssayExpectCall *call) {
     case ASSAY_CONDITION_MATCH:
         return match(call);
     case ASSAY_CONDITION_NO_MATCH:
-        return call_on(ASSAY_OP_NOT, match(call), NULL);
+        return assay_expr_new_call_on(ASSAY_OP_NOT, match(call), NULL);
     case ASSAY_CONDITION_GREATER:
         return greater(call);
     case ASSAY_CONDITION_EQUAL:
@@ -197,9 +183,10 @@ static AssayExpr *build_check(const AssayExpectCall *call) {
     case ASSAY_CONDITION_PAIR_IN_SET:
         return set ? pair_in_set(call, set) : truth(true);
     case ASSAY_CONDITION_SUM:
-        return call_on(ASSAY_OP_EQUAL, sum(call, 0, call->n_fields), literal(assay_call_get(call, "sum_total")));
+        return assay_expr_new_call_on(ASSAY_OP_EQUAL, sum(call, 0, call->n_fields),
+                                      literal(assay_call_get(call, "sum_total")));
     default:
-        return call_on(ASSAY_OP_NOT, any_two_equal(call), NULL);
+        return assay_expr_new_call_on(ASSAY_OP_NOT, any_two_equal(call), NULL);
     }
 }
 
@@ -208,7 +195,7 @@ static AssayExpr *build_when(const AssayExpectCall *call, AssaySkip skip) {
 
     for (size_t f = 0; skip != ASSAY_SKIP_NONE && f < call->n_fields; f++)
         assay_expr_add(group, is_null(call, f, false));
-    return close_group(group);
+    return assay_expr_close_group(group);
 }
 
 /* Without `node`, it is only checked. Takes over the tree. */

@@ -209,14 +209,6 @@ static bool list_common_names(AssayQueryChecker *checker, AssayFrom *join) {
     return true;
 }
 
-static AssayExpr *pair(AssayOp op, AssayExpr *left, AssayExpr *right) {
-    AssayExpr *call = assay_expr_new_call(op);
-
-    assay_expr_add(call, left);
-    assay_expr_add(call, right);
-    return call;
-}
-
 bool assay_merge_columns(AssayQueryChecker *checker, AssayFrom *join) {
     if (join->is_natural && !list_common_names(checker, join))
         return false;
@@ -229,7 +221,8 @@ bool assay_merge_columns(AssayQueryChecker *checker, AssayFrom *join) {
             return ASSAY_PROBLEM(checker->checker.problem, join->span,
                                  _("Each side of the join must have one column “%s”."), left.name);
 
-        AssayExpr *equal = pair(ASSAY_OP_EQUAL, expr_of(&left, join->span), expr_of(&right, join->span));
+        AssayExpr *equal =
+            assay_expr_new_call_on(ASSAY_OP_EQUAL, expr_of(&left, join->span), expr_of(&right, join->span));
         if (n == 0)
             join->on = assay_statement_keep(checker->statement,
                                             join->column_names->len > 1 ? assay_expr_new_call(ASSAY_OP_AND) : equal);
@@ -237,10 +230,11 @@ bool assay_merge_columns(AssayQueryChecker *checker, AssayFrom *join) {
             assay_expr_add(join->on, equal);
 
         AssayExpr *merged = expr_of(join->join == ASSAY_JOIN_RIGHT ? &right : &left, join->span);
-        g_ptr_array_add(join->merged, assay_statement_keep(checker->statement, join->join == ASSAY_JOIN_FULL
-                                                                                   ? pair(ASSAY_OP_COALESCE, merged,
-                                                                                          expr_of(&right, join->span))
-                                                                                   : merged));
+        g_ptr_array_add(join->merged, assay_statement_keep(checker->statement,
+                                                           join->join == ASSAY_JOIN_FULL
+                                                               ? assay_expr_new_call_on(ASSAY_OP_COALESCE, merged,
+                                                                                        expr_of(&right, join->span))
+                                                               : merged));
     }
     return true;
 }

@@ -19,15 +19,6 @@ static AssayExpr *call_of(AssayConverter *converter, AssayOp op, AssayExpr *firs
     return number ? assay_convert_join(call, assay_convert_leaf(converter, ASSAY_EXPR_NUMBER, number, -1)) : call;
 }
 
-static AssayAggregation *new_aggregation(AssayStatement *statement) {
-    AssayAggregation *aggregation = ASSAY_ARENA_NEW(&statement->arena, AssayAggregation, 1);
-
-    *aggregation = (AssayAggregation){.order = assay_statement_list(statement),
-                                      .partition = assay_statement_list(statement),
-                                      .window_order = assay_statement_list(statement)};
-    return aggregation;
-}
-
 /* Ranks the test of each row as 2 for true, 1 for unknown and 0 for false, and takes the highest. */
 static AssayExpr *true_for_any(AssayConverter *converter, AssayExpr *test, AssayFrom *rows) {
     AssayStatement *statement = converter->statement;
@@ -39,7 +30,7 @@ static AssayExpr *true_for_any(AssayConverter *converter, AssayExpr *test, Assay
     AssayExpr *highest = call_of(
         converter, ASSAY_OP_MAX,
         call_of(converter, ASSAY_OP_COALESCE, call_of(converter, ASSAY_OP_MULTIPLY, as_number, "2"), "1"), NULL);
-    highest->aggregation = new_aggregation(statement);
+    highest->aggregation = assay_statement_aggregation(statement);
 
     AssayExpr *select = assay_convert_call(converter, ASSAY_OP_SUBQUERY, false, -1);
     select->query = assay_statement_query(statement, ASSAY_QUERY_SELECT, rows->span);
@@ -177,7 +168,7 @@ AssayExpr *assay_convert_aggregate(AssayConverter *converter, AssayOp op, const 
                           assay_function(op)->name);
         return NULL;
     }
-    call->aggregation = new_aggregation(converter->statement);
+    call->aggregation = assay_statement_aggregation(converter->statement);
     if (!convert_aggregation(converter, function, call->aggregation))
         return NULL;
     if (op == ASSAY_OP_NTILE) { /* so it sees all rows at first, and each leaves once it has its tile */

@@ -33,12 +33,9 @@ static AssayExpr *keep_firsts(AssayStatement *statement, const AssayQuery *query
     AssayExpr *place = assay_statement_keep(statement, assay_expr_new_call(ASSAY_OP_ROW_NUMBER));
     AssayExpr *one = assay_expr_new_leaf(ASSAY_EXPR_NUMBER, "1");
     AssayExpr *is_first = assay_statement_keep(statement, assay_expr_new_call(ASSAY_OP_EQUAL));
-    AssayAggregation *window = place->aggregation = ASSAY_ARENA_NEW(&statement->arena, AssayAggregation, 1);
+    AssayAggregation *window = place->aggregation = assay_statement_aggregation(statement);
 
-    *window = (AssayAggregation){.order = assay_statement_list(statement),
-                                 .is_window = true,
-                                 .partition = assay_statement_list(statement),
-                                 .window_order = assay_statement_list(statement)};
+    window->is_window = true;
     g_ptr_array_extend(window->partition, query->distinct_on, NULL, NULL);
     for (guint k = 0; k < query->order->len; k++) {
         AssaySortKey *key = ASSAY_ARENA_NEW(&statement->arena, AssaySortKey, 1);

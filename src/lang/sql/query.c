@@ -65,6 +65,15 @@ AssayFrom *assay_statement_from(AssayStatement *statement, AssayFromKind kind, A
     return from;
 }
 
+AssayAggregation *assay_statement_aggregation(AssayStatement *statement) {
+    AssayAggregation *aggregation = ASSAY_ARENA_NEW(&statement->arena, AssayAggregation, 1);
+
+    *aggregation = (AssayAggregation){.order = assay_statement_list(statement),
+                                      .partition = assay_statement_list(statement),
+                                      .window_order = assay_statement_list(statement)};
+    return aggregation;
+}
+
 AssaySelected *assay_statement_select(AssayStatement *statement, AssayQuery *query, const char *name, AssayExpr *expr) {
     AssaySelected *selected = ASSAY_ARENA_NEW(&statement->arena, AssaySelected, 1);
 

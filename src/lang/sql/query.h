@@ -218,7 +218,7 @@ AssayExpr *assay_statement_keep(AssayStatement *statement, AssayExpr *expr);
 const char *assay_statement_string(AssayStatement *statement, const char *string);
 AssayQuery *assay_statement_query(AssayStatement *statement, AssayQueryKind kind, AssaySpan span);
 AssayFrom *assay_statement_from(AssayStatement *statement, AssayFromKind kind, AssaySpan span);
-
+AssayAggregation *assay_statement_aggregation(AssayStatement *statement);
 AssaySelected *assay_statement_select(AssayStatement *statement, AssayQuery *query, const char *name, AssayExpr *expr);
 
 /* A field that is resolved already. */
