@@ -14,6 +14,7 @@ library_sources += files(
   'look-alikes.c',
   'passes.c',
   'plan.c',
+  'rational.c',
   'reading-convert.c',
   'reading.c',
   'record-set.c',

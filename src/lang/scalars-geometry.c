@@ -186,7 +186,7 @@ AssayFault assay_scalar_geometry_pair(const AssayCall *call, AssayValue *result)
     if (GEOSDistance_r(geos, a, b, &distance) != 1)
         return ASSAY_FAULT_GEOMETRY;
     return call->op == ASSAY_OP_ST_DWITHIN
-               ? assay_scalar_boolean(result, distance <= assay_scalar_real_of(&call->args[2]))
+               ? assay_scalar_boolean(result, distance <= assay_decimal_to_double(call->args[2].number))
                : assay_scalar_real(result, distance);
 }
 
@@ -202,7 +202,8 @@ AssayFault assay_scalar_geometry_derive(const AssayCall *call, AssayValue *resul
 
     g_autoptr(GEOSGeometry) made =
         call->op == ASSAY_OP_ST_BUFFER
-            ? GEOSBuffer_r(assay_geos(), geometry, assay_scalar_real_of(&call->args[1]), QUARTER_CIRCLE_SEGMENTS)
+            ? GEOSBuffer_r(assay_geos(), geometry, assay_decimal_to_double(call->args[1].number),
+                           QUARTER_CIRCLE_SEGMENTS)
             : (call->op == ASSAY_OP_ST_CENTROID ? GEOSGetCentroid_r : GEOSEnvelope_r)(assay_geos(), geometry);
     return set_geometry(call, made, GEOSGetSRID_r(assay_geos(), geometry), result);
 }
@@ -211,7 +212,7 @@ AssayFault assay_scalar_geometry_make(const AssayCall *call, AssayValue *result)
     double at[4] = {0};
 
     for (size_t i = 0; i < MIN(call->n_args, G_N_ELEMENTS(at)); i++)
-        at[i] = assay_scalar_real_of(&call->args[i]);
+        at[i] = assay_decimal_to_double(call->args[i].number);
     g_autoptr(GEOSGeometry) made = call->op == ASSAY_OP_ST_MAKEPOINT
                                        ? GEOSGeom_createPointFromXY_r(assay_geos(), at[0], at[1])
                                        : GEOSGeom_createRectangle_r(assay_geos(), at[0], at[1], at[2], at[3]);

@@ -82,11 +82,6 @@ AssayFault assay_scalar_round(const AssayCall *call, AssayValue *result) {
     return ASSAY_FAULT_NONE;
 }
 
-double assay_scalar_real_of(const AssayValue *value) {
-    char buffer[ASSAY_DECIMAL_TEXT_SIZE];
-    return g_ascii_strtod(assay_decimal_format(value->number, buffer).data, NULL);
-}
-
 AssayFault assay_scalar_real(AssayValue *result, double real) {
     char buffer[G_ASCII_DTOSTR_BUF_SIZE];
 
@@ -110,8 +105,8 @@ AssayFault assay_scalar_inexact(const AssayCall *call, AssayValue *result) {
     if (call->op == ASSAY_OP_POWER && raise_exactly(call->args[0].number, call->args[1].number, &result->number))
         return ASSAY_FAULT_NONE;
 
-    const double first = assay_scalar_real_of(&call->args[0]);
-    const double second = call->n_args > 1 ? assay_scalar_real_of(&call->args[1]) : 0;
+    const double first = assay_decimal_to_double(call->args[0].number);
+    const double second = call->n_args > 1 ? assay_decimal_to_double(call->args[1].number) : 0;
     switch (call->op) {
     case ASSAY_OP_POWER:
         return isinf(pow(first, second)) && first != 0 ? ASSAY_FAULT_DIGITS

@@ -42,7 +42,6 @@ AssayFault assay_scalar_time(AssayValue *result, int64_t time);
 
 /* For what cannot be exact, with 15 significant digits. Null if the number is not finite. */
 AssayFault assay_scalar_real(AssayValue *result, double real);
-double assay_scalar_real_of(const AssayValue *value);
 
 /* A count or position; anything past every text's length is as good as the bound. */
 int64_t assay_scalar_count_of(const AssayValue *value);

@@ -1,4 +1,4 @@
-#include "engine/expect/moments.h"
+#include "engine/rational.h"
 #include "support.h"
 
 static AssayDecimal number(const char *text) {

@@ -22,11 +22,6 @@ typedef struct {
     AssayDistribution *distribution;
 } DivergenceStep;
 
-static double to_double(AssayDecimal number) {
-    char buffer[ASSAY_DECIMAL_TEXT_SIZE];
-    return g_ascii_strtod(assay_decimal_format(number, buffer).data, NULL);
-}
-
 static bool add_up(const json_t *weights, double *total) {
     for (size_t i = 0; i < json_array_size(weights); i++) {
         if (!json_is_number(json_array_get(weights, i)) || json_number_value(json_array_get(weights, i)) < 0)
@@ -59,8 +54,8 @@ static bool check(const AssayExpectCall *call, GError **error) {
     const json_t *bins = json_object_get(reference, "bins");
     const json_t *tails = json_object_get(reference, "tail_weights");
     const size_t n_weights = json_array_size(json_object_get(reference, "weights"));
-    const double tail_holdout = to_double(assay_call_number(call, "tail_weight_holdout"));
-    const double internal_holdout = to_double(assay_call_number(call, "internal_weight_holdout"));
+    const double tail_holdout = assay_decimal_to_double(assay_call_number(call, "tail_weight_holdout"));
+    const double internal_holdout = assay_decimal_to_double(assay_call_number(call, "internal_weight_holdout"));
     double total = 0;
 
     if (assay_call_number(call, "threshold").coefficient < 0 || tail_holdout + internal_holdout > 1)
@@ -91,8 +86,8 @@ static void choose_edges(const AssaySummary *summary, GArray *edges) {
     const AssayDecimal min = assay_series_select(summary->series, 0);
     const AssayDecimal max = assay_series_select(summary->series, summary->n_values - 1);
     const double unit = summary->type == ASSAY_TYPE_DATETIME ? G_USEC_PER_SEC : summary->type != ASSAY_TYPE_DECIMAL;
-    const double spread = (to_double(max) - to_double(min)) / USUAL_BINS;
-    const double least = fmax(fmax(spread > 0 ? spread : 1, unit), fabs(to_double(min)) * 1e-12);
+    const double spread = (assay_decimal_to_double(max) - assay_decimal_to_double(min)) / USUAL_BINS;
+    const double least = fmax(fmax(spread > 0 ? spread : 1, unit), fabs(assay_decimal_to_double(min)) * 1e-12);
 
     if (!isnormal(least)) {
         g_array_append_val(edges, min);
@@ -102,7 +97,8 @@ static void choose_edges(const AssaySummary *summary, GArray *edges) {
     const int exponent = (int)floor(log10(least));
     const double digit = least / pow(10, exponent);
     const int width = digit <= 1 ? 1 : digit <= 2 ? 2 : digit <= 5 ? 5 : 10;
-    AssayDecimal edge = {(AssayInt128)floor(to_double(min) / (width * pow(10, exponent))) * width, exponent, 0};
+    AssayDecimal edge = {(AssayInt128)floor(assay_decimal_to_double(min) / (width * pow(10, exponent))) * width,
+                         exponent, 0};
     if (assay_decimal_compare(edge, min) > 0)
         edge.coefficient -= width;
     do {
@@ -242,7 +238,7 @@ static void judge(const DivergenceStep *own, AssayRuleRun *rule) {
         assay_rule_run_flag_whole(rule, NULL, g_strdup(_("The field has no values.")));
     else if (isinf(divergence))
         assay_rule_run_flag_whole(rule, g_strdup("∞"), g_strdup(_("Some values have no weight in the reference.")));
-    else if (divergence > to_double(own->threshold.number))
+    else if (divergence > assay_decimal_to_double(own->threshold.number))
         assay_rule_run_flag_whole(rule, g_strdup(value),
                                   g_strdup_printf(_("The divergence is %s; it should be at most %s."), value,
                                                   assay_decimal_format(own->threshold.number, limit).data));
@@ -294,8 +290,8 @@ static bool add_steps(const AssayExpectCall *call, GError **error) {
     own->reference = reference;
     own->edges = has_bins ? read_edges(call, json_object_get(reference, "bins"), NULL) : NULL;
     own->values = assay_call_index_values(call, json_object_get(reference, "values"));
-    own->tail_holdout = to_double(assay_call_number(call, "tail_weight_holdout"));
-    own->internal_holdout = to_double(assay_call_number(call, "internal_weight_holdout"));
+    own->tail_holdout = assay_decimal_to_double(assay_call_number(call, "tail_weight_holdout"));
+    own->internal_holdout = assay_decimal_to_double(assay_call_number(call, "internal_weight_holdout"));
     assay_call_read_value(call, assay_call_get(call, "threshold"), ASSAY_TYPE_DECIMAL, &own->threshold);
     return true;
 }

@@ -1,6 +1,4 @@
 /* Values that lie too many standard deviations from the mean. */
-#include <math.h>
-
 #include "engine/expect/summary.h"
 
 typedef struct {
@@ -44,7 +42,7 @@ static void explain(const AssayStep *step, AssayExplanation *explanation) {
 
     assay_vector_get(assay_frame_vector(explanation->frame, assay_call_reading(own->column.base.call, 0)),
                      explanation->row, &value);
-    const double number = (double)value.number.coefficient * pow(10, value.number.exponent);
+    const double number = assay_decimal_to_double(value.number);
     g_string_printf(explanation->hint, _("Its z-score is %.2f: the mean is %.6g and the standard deviation %.6g."),
                     (number - own->mean) / own->deviation, own->mean, own->deviation);
 }

@@ -1,7 +1,7 @@
 /* What expectations about single records share, and those that are keys or types. */
 #include "engine/expect/expectations.h"
-#include "engine/expect/moments.h"
 #include "engine/hints.h"
+#include "engine/rational.h"
 
 AssayKey assay_call_key(const AssayExpectCall *call) {
     const char *ignored = assay_text(assay_call_choice(call, "ignore_row_if")).data;

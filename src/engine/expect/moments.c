@@ -1,9 +1,5 @@
 #include "engine/expect/moments.h"
 
-#include <stdlib.h>
-
-enum { REAL_BITS = 512 };
-
 /* Of the numbers that have one exponent, in its units. */
 typedef struct {
     int exponent;
@@ -48,17 +44,6 @@ static Sums *sums_at(AssayMoments *moments, int exponent) {
     return sums;
 }
 
-static void set_wide(mpz_t integer, uint64_t carries, AssayUInt128 magnitude) {
-    const uint64_t words[] = {(uint64_t)magnitude, (uint64_t)(magnitude >> 64), carries};
-    mpz_import(integer, G_N_ELEMENTS(words), -1, sizeof(uint64_t), 0, 0, words);
-}
-
-static void set_signed(mpz_t integer, AssayInt128 value) {
-    set_wide(integer, 0, value < 0 ? -(AssayUInt128)value : (AssayUInt128)value);
-    if (value < 0)
-        mpz_neg(integer, integer);
-}
-
 /* Enough for a batch of 64-bit numbers. */
 typedef struct {
     AssayInt128 sum;
@@ -77,9 +62,9 @@ static void add_batch(AssayMoments *moments, int scale, const BatchSums *batch) 
         return;
 
     Sums *sums = sums_at(moments, -scale);
-    set_signed(moments->term, batch->sum);
+    assay_bignum_set_signed(moments->term, batch->sum);
     mpz_add(sums->sum, sums->sum, moments->term);
-    set_wide(moments->term, batch->carries, batch->squares);
+    assay_bignum_set_wide(moments->term, batch->carries, batch->squares);
     mpz_add(sums->squares, sums->squares, moments->term);
 }
 
@@ -94,7 +79,7 @@ static void add_wide(AssayMoments *moments, const AssayVector *numbers) {
             continue;
         }
         Sums *sums = sums_at(moments, number.exponent);
-        set_signed(moments->term, number.coefficient);
+        assay_bignum_set_signed(moments->term, number.coefficient);
         mpz_add(sums->sum, sums->sum, moments->term);
         mpz_addmul(sums->squares, moments->term, moments->term);
     }
@@ -127,16 +112,6 @@ void assay_moments_merge(AssayMoments *moments, const AssayMoments *more) {
     }
 }
 
-static void set_scaled(mpq_t rational, const mpz_t units, int exponent) {
-    mpq_set_z(rational, units);
-    mpz_ui_pow_ui(mpq_denref(rational), 10, (unsigned long)abs(exponent));
-    if (exponent > 0) {
-        mpz_mul(mpq_numref(rational), units, mpq_denref(rational));
-        mpz_set_ui(mpq_denref(rational), 1);
-    }
-    mpq_canonicalize(rational);
-}
-
 static void add_up(const AssayMoments *moments, bool squares, mpq_t total) {
     g_autoptr(GList) all = g_hash_table_get_values(moments->sums);
     mpq_t term;
@@ -145,7 +120,8 @@ static void add_up(const AssayMoments *moments, bool squares, mpq_t total) {
     mpq_set_ui(total, 0, 1);
     for (const GList *link = all; link; link = link->next) {
         const Sums *sums = link->data;
-        set_scaled(term, squares ? sums->squares : sums->sum, squares ? 2 * sums->exponent : sums->exponent);
+        assay_rational_set_scaled(term, squares ? sums->squares : sums->sum,
+                                  squares ? 2 * sums->exponent : sums->exponent);
         mpq_add(total, total, term);
     }
     mpq_clear(term);
@@ -160,77 +136,19 @@ bool assay_moments_variance(const AssayMoments *moments, mpq_t variance) {
         return false;
 
     mpq_t sum;
-    mpq_t term;
-    mpq_inits(sum, term, NULL);
+    mpq_t squares;
+    mpq_inits(sum, squares, NULL);
     add_up(moments, false, sum);
-    add_up(moments, true, variance);
-
-    /* (Σx² − (Σx)² / n) / (n − 1) */
-    mpq_mul(sum, sum, sum);
-    mpq_set_ui(term, moments->count, 1);
-    mpq_div(sum, sum, term);
-    mpq_sub(variance, variance, sum);
-    mpq_set_ui(term, moments->count - 1, 1);
-    mpq_div(variance, variance, term);
-    mpq_clears(sum, term, NULL);
+    add_up(moments, true, squares);
+    assay_rational_variance(sum, squares, moments->count, moments->count - 1, variance);
+    mpq_clears(sum, squares, NULL);
     return true;
-}
-
-void assay_rational_set_decimal(mpq_t rational, AssayDecimal number) {
-    mpz_t units;
-
-    mpz_init(units);
-    set_signed(units, number.coefficient);
-    set_scaled(rational, units, number.exponent);
-    mpz_clear(units);
-}
-
-static AssayDecimal round_real(const mpf_t real, size_t n_digits) {
-    char digits[ASSAY_DECIMAL_DIGITS + 2];
-    mp_exp_t before_point = 0;
-    AssayDecimal number = {0};
-
-    mpf_get_str(digits, &before_point, 10, n_digits, real);
-    for (const char *digit = digits + (mpf_sgn(real) < 0); *digit; digit++, before_point--)
-        number.coefficient = number.coefficient * 10 + (*digit - '0');
-    number.coefficient *= mpf_sgn(real);
-    number.exponent = (int32_t)before_point;
-    return number;
-}
-
-static AssayDecimal round_rational(const mpq_t rational, bool takes_root, size_t digits) {
-    mpf_t real;
-
-    mpf_init2(real, REAL_BITS);
-    mpf_set_q(real, rational);
-    if (takes_root)
-        mpf_sqrt(real, real);
-    const AssayDecimal number = round_real(real, digits);
-    mpf_clear(real);
-    return number;
-}
-
-AssayDecimal assay_rational_to_decimal(const mpq_t rational, size_t digits) {
-    return round_rational(rational, false, digits);
-}
-
-AssayDecimal assay_rational_root(const mpq_t rational, size_t digits) {
-    return round_rational(rational, true, digits);
-}
-
-/* Exact if the root is rational. Otherwise no value can be on it, and it is far more precise than any. */
-static void take_root(mpq_t square) {
-    mpz_mul(mpq_numref(square), mpq_numref(square), mpq_denref(square));
-    mpz_mul_2exp(mpq_numref(square), mpq_numref(square), 2UL * REAL_BITS);
-    mpz_sqrt(mpq_numref(square), mpq_numref(square));
-    mpz_mul_2exp(mpq_denref(square), mpq_denref(square), REAL_BITS);
-    mpq_canonicalize(square);
 }
 
 static bool find_mean_and_deviation(const AssayMoments *moments, mpq_t mean, mpq_t deviation) {
     if (!assay_moments_variance(moments, deviation))
         return false;
-    take_root(deviation);
+    assay_rational_take_root(deviation);
     assay_moments_sum(moments, mean);
     mpz_mul_ui(mpq_denref(mean), mpq_denref(mean), moments->count);
     mpq_canonicalize(mean);

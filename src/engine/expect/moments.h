@@ -2,8 +2,7 @@
  * the rows were split among batches and workers. */
 #pragma once
 
-#include <gmp.h>
-
+#include "engine/rational.h"
 #include "engine/vector.h"
 
 typedef struct AssayMoments AssayMoments;
@@ -25,9 +24,3 @@ bool assay_moments_deviate(const AssayMoments *moments, AssayDecimal deviations,
 
 /* To show. There must be two numbers. */
 void assay_moments_estimate(const AssayMoments *moments, double *mean, double *deviation);
-
-void assay_rational_set_decimal(mpq_t rational, AssayDecimal number);
-
-/* The number and its square root, rounded to at most 38 significant digits. */
-AssayDecimal assay_rational_to_decimal(const mpq_t rational, size_t digits);
-AssayDecimal assay_rational_root(const mpq_t rational, size_t digits);

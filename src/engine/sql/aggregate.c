@@ -1,6 +1,6 @@
 #include "engine/sql/aggregate.h"
 
-#include "engine/expect/moments.h"
+#include "engine/rational.h"
 #include "engine/sql/percentile.h"
 #include "engine/sql/row-index.h"
 #include "lang/scalars.h"
@@ -252,7 +252,6 @@ static void conclude_spread(AssayAggregate *aggregate) {
     const AssayOp op = aggregate->call->op;
     const int64_t degrees = aggregate->count - (op == ASSAY_OP_STDDEV_SAMP || op == ASSAY_OP_VAR_SAMP);
     mpq_t variance;
-    mpq_t divisor;
 
     aggregate->result.is_null = degrees == 0;
     if (degrees == 0)
@@ -260,16 +259,12 @@ static void conclude_spread(AssayAggregate *aggregate) {
     add_product(aggregate->moments[0], aggregate->sum, assay_decimal_scaled(1, 0));
     add_product(aggregate->moments[1], aggregate->squares, assay_decimal_scaled(1, 0));
     aggregate->sum = aggregate->squares = (AssayDecimal){0};
-    mpq_inits(variance, divisor, NULL);
-    mpq_mul(variance, aggregate->moments[0], aggregate->moments[0]);
-    mpq_set_si(divisor, aggregate->count, 1);
-    mpq_div(variance, variance, divisor);
-    mpq_sub(variance, aggregate->moments[1], variance);
-    mpq_set_si(divisor, degrees, 1);
-    mpq_div(variance, variance, divisor);
+    mpq_init(variance);
+    assay_rational_variance(aggregate->moments[0], aggregate->moments[1], (uint64_t)aggregate->count, (uint64_t)degrees,
+                            variance);
     aggregate->result.number =
         (op <= ASSAY_OP_STDDEV_POP ? assay_rational_root : assay_rational_to_decimal)(variance, INEXACT_DIGITS);
-    mpq_clears(variance, divisor, NULL);
+    mpq_clear(variance);
 }
 
 static AssayFault conclude(AssayAggregate *aggregate) {
