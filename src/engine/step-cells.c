@@ -123,3 +123,9 @@ void assay_add_cell_step(AssayRuleRun *rule) {
 
     step->reading = assay_table_run_reading(rule->table, rule->place);
 }
+
+void assay_add_type_step(AssayRuleRun *rule, const AssayReading *reading) {
+    static const AssayStepClass klass = {.consume = find_ill_typed, .explain = explain_type};
+
+    ((CellStep *)assay_step_new(&klass, sizeof(CellStep), rule->table, rule))->reading = reading;
+}

@@ -53,6 +53,9 @@ void assay_steps_release(const GPtrArray *steps);
 /* step-cells.c. A required, type or size rule. */
 void assay_add_cell_step(AssayRuleRun *rule);
 
+/* For a type other than the field's own. */
+void assay_add_type_step(AssayRuleRun *rule, const AssayReading *reading);
+
 /* step-check.c. `when` may be NULL. */
 void assay_add_check_step(AssayRuleRun *rule, const AssayNode *when, const AssayNode *check);
 const AssayNode *assay_check_of(const AssayRuleRun *rule, const AssayNode **when);

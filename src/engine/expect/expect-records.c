@@ -1,6 +1,5 @@
 /* What expectations about single records share, and those that are keys or types. */
 #include "engine/expect/expectations.h"
-#include "engine/hints.h"
 #include "engine/rational.h"
 
 AssayKey assay_call_key(const AssayExpectCall *call) {
@@ -73,22 +72,6 @@ static bool add_unique_steps(const AssayExpectCall *call, G_GNUC_UNUSED GError *
 
 const AssayExpectRunner assay_expect_unique = {.add_steps = add_unique_steps};
 
-typedef struct {
-    AssayStep step;
-    const AssayReading *reading;
-} TypeStep;
-
-static void find_other_types(AssayStep *step, AssayFrame *frame) {
-    assay_rule_run_flag(step->rule, frame, &assay_frame_vector(frame, ((const TypeStep *)step)->reading)->bad);
-}
-
-static void explain_type(const AssayStep *step, AssayExplanation *explanation) {
-    const AssayReading *reading = ((const TypeStep *)step)->reading;
-
-    assay_hint_for_type(reading, assay_frame_cells(explanation->frame, reading)->texts[explanation->row],
-                        explanation->may_search, &explanation->frame->scratch, explanation->hint);
-}
-
 const AssayReading *assay_call_reading_as_asked(const AssayExpectCall *call) {
     AssayField *type_giver = ASSAY_ARENA_NEW0(&call->table->arena, AssayField, 1);
 
@@ -98,11 +81,8 @@ const AssayReading *assay_call_reading_as_asked(const AssayExpectCall *call) {
 }
 
 static bool add_type_steps(const AssayExpectCall *call, G_GNUC_UNUSED GError **error) {
-    static const AssayStepClass klass = {.consume = find_other_types, .explain = explain_type};
-
     assay_add_tolerance_step(call, assay_call_key(call), false);
-    ((TypeStep *)assay_step_new(&klass, sizeof(TypeStep), call->table, call->rule))->reading =
-        assay_call_reading_as_asked(call);
+    assay_add_type_step(call->rule, assay_call_reading_as_asked(call));
     return true;
 }
 
