@@ -128,7 +128,7 @@ static bool check_subject(const AssayRuleRun *rule, const AssayProject *project,
 
     const AssayTable *table =
         rule->table ? rule->table->table : assay_project_find_table(project, declared->table, NULL, error);
-    if (!table || (declared->field && !assay_table_run_find_field(rule->table, declared->field, &place, error)))
+    if (!table || (declared->field && !assay_table_find_field(table, declared->field, &place, error)))
         return false;
     if (assay_rule_is_automatic(declared) &&
         !assay_schema_makes_rule(table, rule->place == SIZE_MAX ? NULL : assay_table_field(table, place),

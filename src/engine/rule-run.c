@@ -19,7 +19,7 @@ AssayRuleRun *assay_rule_run_new(const AssayRule *rule, AssayTableRun *table, un
     if (rule->kind == ASSAY_RULE_KEY)
         run->outcome.field = NULL;
     if (run->outcome.field && table && table->table &&
-        assay_table_run_find_field(table, run->outcome.field, &run->place, NULL))
+        assay_table_find_field(table->table, run->outcome.field, &run->place, NULL))
         run->outcome.field = assay_table_field(table->table, run->place)->name;
     else
         run->place = SIZE_MAX;

@@ -19,14 +19,10 @@ AssayTableRun *assay_table_run_new(const AssayProject *project, const AssayTable
     run->readings = g_ptr_array_new_with_free_func((GDestroyNotify)assay_reading_free);
     run->own_readings = ASSAY_ARENA_NEW0(&run->arena, const AssayReading *, run->scope->n_fields);
     run->steps = g_ptr_array_new_with_free_func((GDestroyNotify)assay_step_free);
-    run->places = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint f = table ? table->fields->len : 0; f-- > 0;)
-        g_hash_table_insert(run->places, assay_table_field(table, f)->name, GUINT_TO_POINTER(f + 1));
     return run;
 }
 
 void assay_table_run_free(AssayTableRun *run) {
-    g_hash_table_unref(run->places);
     g_ptr_array_unref(run->steps);
     g_ptr_array_unref(run->readings);
     g_array_unref(run->nodes);
@@ -37,11 +33,6 @@ void assay_table_run_free(AssayTableRun *run) {
     assay_arena_clear(&run->arena);
     g_free(run->label);
     g_free(run);
-}
-
-bool assay_table_run_find_field(const AssayTableRun *run, const char *name, size_t *place, GError **error) {
-    *place = GPOINTER_TO_SIZE(g_hash_table_lookup(run->places, name)) - 1;
-    return *place != SIZE_MAX || assay_table_find_field(run->table, name, place, error);
 }
 
 void assay_table_run_set_source(AssayTableRun *run, AssaySource *source) {

@@ -40,7 +40,6 @@ typedef struct {
     GArray *nodes; /* AssayPreparedNode, by id */
     GPtrArray *readings;
     const AssayReading **own_readings; /* by field, made on demand */
-    GHashTable *places;                /* from a field's name, as it is spelt, to its place plus one */
     AssayArena arena;
 
     GPtrArray *steps;
@@ -51,9 +50,6 @@ typedef struct {
 AssayTableRun *assay_table_run_new(const AssayProject *project, const AssayTable *table, AssayReferences *references,
                                    const AssayValue *parameters, int64_t now);
 void assay_table_run_free(AssayTableRun *run);
-
-/* As assay_table_find_field(), but quick in a table of thousands of fields, each with its rules. */
-bool assay_table_run_find_field(const AssayTableRun *run, const char *name, size_t *place, GError **error);
 
 /* Before any reading is made. */
 void assay_table_run_set_source(AssayTableRun *run, AssaySource *source);
