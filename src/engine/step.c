@@ -51,7 +51,7 @@ void assay_steps_finish(const GPtrArray *steps, const AssayProgress *progress) {
         AssayStep *step = steps->pdata[s];
         if (step->klass->finish)
             step->klass->finish(step, progress);
-        if (step->rule && !step->klass->conclude)
+        if (step->rule && !step->klass->conclude && !assay_progress_is_cancelled(progress))
             assay_rule_run_settle(step->rule);
     }
 }

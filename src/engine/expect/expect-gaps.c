@@ -81,10 +81,8 @@ static void find_gaps(AssayStep *step, const AssayProgress *progress) {
                           assay_stretch_get(stretch, sorted[i].place), stretch->records[sorted[i].place]))
             assay_rule_run_fault(step->rule, stretch->records[sorted[i].place], ASSAY_FAULT_DIGITS);
     }
-    if (assay_progress_is_cancelled(progress))
-        assay_rule_run_stop(step->rule, ASSAY_STATUS_NOT_RUN, g_strdup(_("The run was cancelled.")));
     g_array_sort(own->gaps, by_record);
-    for (guint g = 0; g < own->gaps->len && !step->rule->outcome.reason; g++)
+    for (guint g = 0; g < own->gaps->len; g++)
         assay_record_set_add(&step->rule->found[0], g_array_index(own->gaps, Gap, g).record);
     assay_call_tolerate(own->base.call, assay_series_count(own->series));
     g_clear_pointer(&own->series, assay_series_free);
