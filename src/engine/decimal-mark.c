@@ -8,7 +8,7 @@ typedef struct {
     const AssayProgress *progress;
     GPtrArray *readings; /* of numbers, by column */
     AssayFrame **frames;
-    uint64_t *firsts; /* by worker: an entry (record-set.h) with the mark */
+    uint64_t *firsts; /* by worker: an entry (record-entries.h) with the mark */
 } Search;
 
 static char mark_of(AssayText text) {

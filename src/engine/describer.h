@@ -11,7 +11,7 @@ void assay_describer_free(AssayDescriber *describer);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AssayDescriber, assay_describer_free)
 
-/* Entries (record-set.h) of one table's records, in order, each with its rule's place. */
+/* Entries (record-entries.h) of one table's records, in order, each with its rule's place. */
 bool assay_describe_records(AssayDescriber *describer, const uint64_t *entries, size_t count, GError **error);
 
 /* The same for a batch that is already in hand. */

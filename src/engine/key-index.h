@@ -17,7 +17,8 @@ void assay_key_index_add(AssayKeyIndex *index, unsigned worker, const AssayKeyHa
 /* Ends the adding. Without `for_lookups`, only the duplicates are kept. */
 void assay_key_index_build(AssayKeyIndex *index, bool for_lookups, const AssayProgress *progress);
 
-/* An entry (record-set.h) for each record whose key occurs again, in order, with the first other record that has it. */
+/* An entry (record-entries.h) for each record whose key occurs again, in order, with the first other record that has
+ * it. */
 const uint64_t *assay_key_index_duplicates(const AssayKeyIndex *index, size_t *count);
 
 /* Each distinct key has a slot; most slots are empty. */

@@ -17,6 +17,7 @@ library_sources += files(
   'rational.c',
   'reading-convert.c',
   'reading.c',
+  'record-entries.c',
   'record-set.c',
   'results.c',
   'rule-run.c',

@@ -6,7 +6,7 @@
 #include "model/references.h"
 #include "read/header.h"
 
-/* An entry (record-set.h) with the AssayFault. The earliest counts, whichever worker gets to it first. */
+/* An entry (record-entries.h) with the AssayFault. The earliest counts, whichever worker gets to it first. */
 typedef atomic_uint_least64_t AssayFirstFault;
 
 #define ASSAY_NO_FAULT UINT64_MAX

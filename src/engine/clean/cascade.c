@@ -13,14 +13,14 @@ typedef struct {
     guint parent;
     const AssayLookup *lookup;
     AssayKeyIndex *index; /* of the parent's keys */
-    GArray *pairs;        /* entries (record-set.h): a key's first parent record, with a child; NULL until read */
+    GArray *pairs;        /* entries (record-entries.h): a key's first parent record, with a child; NULL until read */
 } Link;
 
 typedef enum { TABLE_UNSEEN, TABLE_OPEN, TABLE_SETTLED } TableState;
 
 typedef struct {
-    guint table;
     AssayRecord record;
+    guint table;
 } Reject;
 
 typedef struct {
@@ -123,12 +123,6 @@ static AssayRecord first_with_key_of(const Link *link, AssayRecord parent) {
     return MIN(parent, (AssayRecord)duplicates[place]);
 }
 
-static int by_record(const void *a, const void *b) {
-    const AssayRecord left = ((const Reject *)a)->record;
-    const AssayRecord right = ((const Reject *)b)->record;
-    return (left > right) - (left < right);
-}
-
 /* A pair that has been followed loses its child, so a key that many parents share is followed once. */
 static void reject_children(const Cascade *cascade, const Link *link, AssayRecord parent) {
     AssayTableRejects *children = &cascade->rejects->tables[link->child];
@@ -143,12 +137,12 @@ static void reject_children(const Cascade *cascade, const Link *link, AssayRecor
         if (!assay_record_map_add(&children->records, linked.record))
             continue;
         g_array_append_val(children->linked, linked);
-        g_array_append_vals(cascade->pending, &(Reject){link->child, linked.record}, 1);
+        g_array_append_vals(cascade->pending, &(Reject){linked.record, link->child}, 1);
     }
     /* Pairs come in the workers' order, and which parent gets the blame must not depend on that. */
     if (cascade->pending->len > known + 1)
         qsort(&g_array_index(cascade->pending, Reject, known), cascade->pending->len - known, sizeof(Reject),
-              by_record);
+              assay_compare_by_record);
 }
 
 static void spread(const Cascade *cascade, const Link *link) {

@@ -2,12 +2,6 @@
 
 #include "engine/clean/rejects-private.h"
 
-static int by_record(const void *a, const void *b) {
-    const AssayRecord left = ((const AssayLinkedReject *)a)->record;
-    const AssayRecord right = ((const AssayLinkedReject *)b)->record;
-    return (left > right) - (left < right);
-}
-
 AssayRejects *assay_rejects_find(const AssayResults *results, AssayProgress *progress, GError **error) {
     const AssayRun *run = (const AssayRun *)results;
     g_autoptr(AssayRejects) rejects = g_new(AssayRejects, 1);
@@ -21,7 +15,7 @@ AssayRejects *assay_rejects_find(const AssayResults *results, AssayProgress *pro
     if (!assay_rejects_cascade(rejects, progress, error))
         return NULL;
     for (guint t = 0; t < results->tables->len; t++)
-        g_array_sort(rejects->tables[t].linked, by_record);
+        g_array_sort(rejects->tables[t].linked, assay_compare_by_record);
     return g_steal_pointer(&rejects);
 }
 
@@ -48,9 +42,10 @@ AssayRecord *assay_rejects_list(const AssayRejects *rejects, size_t table) {
 
 bool assay_rejects_find_cause(const AssayRejects *rejects, size_t table, AssayRecord record, AssayRejectCause *cause) {
     const GArray *linked = rejects->tables[table].linked;
-    const AssayLinkedReject *found = linked->len == 0 ? NULL
-                                                      : bsearch(&(AssayLinkedReject){.record = record}, linked->data,
-                                                                linked->len, sizeof(AssayLinkedReject), by_record);
+    const AssayLinkedReject *found = linked->len == 0
+                                         ? NULL
+                                         : bsearch(&(AssayLinkedReject){.record = record}, linked->data, linked->len,
+                                                   sizeof(AssayLinkedReject), assay_compare_by_record);
     if (!found)
         return false;
 

@@ -56,12 +56,6 @@ static bool look_for_gap(GapStep *own, AssayDecimal before, AssayDecimal value, 
     return true;
 }
 
-static int by_record(const void *a, const void *b) {
-    const AssayRecord left = ((const Gap *)a)->record;
-    const AssayRecord right = ((const Gap *)b)->record;
-    return (left > right) - (left < right);
-}
-
 static void find_gaps(AssayStep *step, const AssayProgress *progress) {
     GapStep *own = (GapStep *)step;
     g_auto(AssayDigestMap) latest = {0}; /* by group: the place of its last value so far */
@@ -81,7 +75,7 @@ static void find_gaps(AssayStep *step, const AssayProgress *progress) {
                           assay_stretch_get(stretch, sorted[i].place), stretch->records[sorted[i].place]))
             assay_rule_run_fault(step->rule, stretch->records[sorted[i].place], ASSAY_FAULT_DIGITS);
     }
-    g_array_sort(own->gaps, by_record);
+    g_array_sort(own->gaps, assay_compare_by_record);
     for (guint g = 0; g < own->gaps->len; g++)
         assay_record_set_add(&step->rule->found[0], g_array_index(own->gaps, Gap, g).record);
     assay_call_tolerate(own->base.call, assay_series_count(own->series));
@@ -93,8 +87,8 @@ static void explain(const AssayStep *step, AssayExplanation *explanation) {
     AssayArena *arena = &explanation->frame->scratch;
     guint place = 0;
 
-    g_array_binary_search(own->gaps, &(Gap){.record = explanation->frame->batch->records[explanation->row]}, by_record,
-                          &place);
+    g_array_binary_search(own->gaps, &(Gap){.record = explanation->frame->batch->records[explanation->row]},
+                          assay_compare_by_record, &place);
     const AssayValue before =
         assay_series_value(assay_reading_type(own->reading), g_array_index(own->gaps, Gap, place).before);
     const char *spelling = assay_text_copy(assay_value_format(&before, arena), arena).data;
