@@ -18,6 +18,7 @@ library_sources += files(
   'reading-convert.c',
   'reading.c',
   'record-entries.c',
+  'record-map.c',
   'record-set.c',
   'results.c',
   'rule-run.c',

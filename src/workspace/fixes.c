@@ -2,7 +2,7 @@
 
 #include "base/calendar.h"
 #include "base/error.h"
-#include "engine/clean/record-map.h"
+#include "engine/record-map.h"
 #include "engine/hints.h"
 #include "read/input.h"
 #include "workspace/twins.h"

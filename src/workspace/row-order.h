@@ -1,7 +1,7 @@
 /* The records of a table that a grid shows, in the order in which it does. An order never changes. */
 #pragma once
 
-#include "engine/clean/record-map.h"
+#include "engine/record-map.h"
 #include "workspace/table-data.h"
 
 #define ASSAY_NO_POSITION UINT32_MAX

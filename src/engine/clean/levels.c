@@ -1,6 +1,6 @@
 #include "engine/clean/levels.h"
 
-#include "engine/clean/record-map.h"
+#include "engine/record-map.h"
 
 AssayLevelCounts assay_results_count_levels(const AssayResults *results, size_t table) {
     const AssayRun *run = (const AssayRun *)results;

@@ -7,7 +7,6 @@ library_sources += files(
   'inputs.c',
   'levels.c',
   'prefilled-rows.c',
-  'record-map.c',
   'rejects.c',
   'remainder.c',
 )

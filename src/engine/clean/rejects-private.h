@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/clean/record-map.h"
 #include "engine/clean/rejects.h"
+#include "engine/record-map.h"
 
 typedef struct {
     AssayRecord record;

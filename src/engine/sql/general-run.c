@@ -1,5 +1,6 @@
 /* Turns the rows that SQLite returns into findings. */
 #include "base/error.h"
+#include "engine/record-map.h"
 #include "engine/sql/sqlite.h"
 
 /* With the set that holds it. */
@@ -9,7 +10,7 @@ typedef struct {
     AssayQueryRun *query;
     AssayValue *outputs; /* by place */
     AssayValue *kept;
-    GArray *flagged;     /* a bit for each record */
+    AssayRecordMap *flagged;
     GHashTable *foreign; /* the values of record_id so far, if they are not the table's own */
     uint64_t n_loose;
 } Reader;
@@ -38,13 +39,7 @@ static AssayRecord record_of(AssayValue number) {
 }
 
 static bool flag(const Reader *reader, AssayRecord record) {
-    if (record / 64 >= reader->flagged->len)
-        g_array_set_size(reader->flagged, record / 64 + 1);
-
-    uint64_t *word = &g_array_index(reader->flagged, uint64_t, record / 64);
-    const bool is_known = *word >> (record % 64) & 1;
-    *word |= UINT64_C(1) << (record % 64);
-    return is_known || reader->query->binding.kept->len == 0 ||
+    return !assay_record_map_add(reader->flagged, record) || reader->query->binding.kept->len == 0 ||
            assay_query_run_keep(reader->query, record, reader->kept);
 }
 
@@ -65,20 +60,20 @@ static bool take_row(Reader *reader) {
     return assay_query_run_keep(query, 0, reader->kept) && ++reader->n_loose != query->run->sql.n_rows;
 }
 
-static void hand_in(const GArray *flagged, AssayRecordSet *found) {
-    for (guint w = 0; w < flagged->len; w++) {
-        for (uint64_t bits = g_array_index(flagged, uint64_t, w); bits; bits &= bits - 1)
-            assay_record_set_add(found, w * 64 + (AssayRecord)__builtin_ctzll(bits));
-    }
+static void hand_in(const AssayRecordMap *flagged, AssayRecordSet *found) {
+    g_autofree AssayRecord *records = assay_record_map_list(flagged);
+
+    for (size_t r = 0; r < flagged->count; r++)
+        assay_record_set_add(found, records[r]);
 }
 
 char *assay_general_query_run(AssayQueryRun *query, const AssayProgress *progress) {
     const guint n_outputs = query->binding.statement->root->outputs->len;
     g_autofree AssayValue *values = g_new0(AssayValue, 2 * (size_t)n_outputs);
-    g_autoptr(GArray) flagged = g_array_new(FALSE, TRUE, sizeof(uint64_t));
+    g_auto(AssayRecordMap) flagged = {0};
     g_autoptr(GHashTable) foreign =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
-    Reader reader = {query, values, values + n_outputs, flagged, foreign, 0};
+    Reader reader = {query, values, values + n_outputs, &flagged, foreign, 0};
     g_auto(AssayConnection) connection = {0};
     sqlite3_stmt *statement = assay_connection_open(&connection, query->general, &query->budget, progress);
     int status = SQLITE_ERROR;
@@ -88,7 +83,7 @@ char *assay_general_query_run(AssayQueryRun *query, const AssayProgress *progres
         if (!take_row(&reader))
             break;
     }
-    hand_in(flagged, query->step.rule->found);
+    hand_in(&flagged, query->step.rule->found);
     if (status == SQLITE_ROW || status == SQLITE_DONE || status == SQLITE_INTERRUPT || query->budget.is_short_of_memory)
         return NULL;
     return g_strdup_printf(_("It cannot be computed: %s."), connection.fault ? assay_fault_describe(connection.fault)

@@ -1,4 +1,4 @@
-#include "engine/clean/record-map.h"
+#include "engine/record-map.h"
 
 void assay_record_map_clear(AssayRecordMap *map) {
     g_free(map->words);
