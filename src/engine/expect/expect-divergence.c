@@ -82,7 +82,7 @@ static AssayBar *bar_at(const DivergenceStep *own, size_t place) {
 }
 
 /* Of 1, 2 or 5 times a power of ten, or of whole days or seconds, from at or below the smallest value. */
-static void choose_edges(const AssaySummary *summary, GArray *edges) {
+static void choose_edges(const AssayColumnSummary *summary, GArray *edges) {
     const AssayDecimal min = assay_series_select(summary->series, 0);
     const AssayDecimal max = assay_series_select(summary->series, summary->n_values - 1);
     const double unit = summary->type == ASSAY_TYPE_DATETIME ? G_USEC_PER_SEC : summary->type != ASSAY_TYPE_DECIMAL;
@@ -118,7 +118,7 @@ static char *label_edge(AssayType type, AssayDecimal edge) {
 }
 
 /* A bin has its lower edge, and the last one its upper edge too. */
-static void count_bins(DivergenceStep *own, const AssaySummary *summary) {
+static void count_bins(DivergenceStep *own, const AssayColumnSummary *summary) {
     if (!own->reference && summary->n_values > 0)
         choose_edges(summary, own->edges);
 
@@ -162,7 +162,7 @@ static void weigh_bins(const DivergenceStep *own) {
             tails ? json_number_value(json_array_get(tails, end)) : own->tail_holdout / 2;
 }
 
-static bool list_common_values(DivergenceStep *own, const AssaySummary *summary) {
+static bool list_common_values(DivergenceStep *own, const AssayColumnSummary *summary) {
     AssayCount values[MOST_VALUES];
     AssayRanking ranking = {.values = values, .capacity = MOST_VALUES};
     AssayTallyWalk walk = {0};
@@ -185,7 +185,7 @@ static int by_count(const void *a, const void *b) {
 
 /* The values that the reference lacks share one bar and, evenly, its weight. Returns what they add to the
  * divergence by being uneven. They are added up in sorted order, so that the sum is always the same. */
-static double count_values(const DivergenceStep *own, const AssaySummary *summary) {
+static double count_values(const DivergenceStep *own, const AssayColumnSummary *summary) {
     const json_t *values = json_object_get(own->reference, "values");
     const size_t n_listed = json_array_size(values);
     g_autoptr(GArray) others = g_array_new(FALSE, FALSE, sizeof(uint32_t));
@@ -244,7 +244,7 @@ static void judge(const DivergenceStep *own, AssayRuleRun *rule) {
                                                   assay_decimal_format(own->threshold.number, limit).data));
 }
 
-static void measure(AssayColumnStep *step, const AssaySummary *summary) {
+static void measure(AssayColumnStep *step, const AssayColumnSummary *summary) {
     DivergenceStep *own = (DivergenceStep *)step;
     double unevenness = 0;
 

@@ -8,7 +8,7 @@ typedef struct {
     double deviation;
 } OutlierStep;
 
-static void flag_outliers(AssayColumnStep *step, const AssaySummary *summary) {
+static void flag_outliers(AssayColumnStep *step, const AssayColumnSummary *summary) {
     OutlierStep *own = (OutlierStep *)step;
     const AssayExpectCall *call = step->base.call;
     const bool is_double_sided = assay_call_flag(call, "double_sided");

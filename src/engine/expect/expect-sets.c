@@ -19,7 +19,7 @@ static void flag(const AssayColumnStep *step, const AssayRanking *observed, char
         g_free(hint);
 }
 
-static void check_mode(AssayColumnStep *step, const AssaySummary *summary) {
+static void check_mode(AssayColumnStep *step, const AssayColumnSummary *summary) {
     const AssayDigestMap *members = &((const SetStep *)step)->members;
     AssayRanking modes = RANKING_INIT;
     AssayTallyWalk walk = {0};
@@ -61,7 +61,7 @@ static void note_absent(const SetStep *set, const bool *is_seen, GString *hint) 
         g_string_append_printf(g_string_append(hint, hint->len > 0 ? " " : ""), _("Missing: %s."), names);
 }
 
-static void compare_sets(AssayColumnStep *step, const AssaySummary *summary) {
+static void compare_sets(AssayColumnStep *step, const AssayColumnSummary *summary) {
     const SetStep *set = (const SetStep *)step;
     const json_t *list = assay_call_get(step->base.call, "value_set");
     const int variant = step->base.call->expectation->variant;

@@ -27,13 +27,13 @@ static void flag_too_few(AssayRuleRun *rule, unsigned fewest) {
                                                   : _("The field has no values to compute this from.")));
 }
 
-static void observe_rank(const AssaySummary *summary, uint64_t rank, AssayObserved *observed) {
+static void observe_rank(const AssayColumnSummary *summary, uint64_t rank, AssayObserved *observed) {
     const AssayValue value = assay_series_value(summary->type, assay_series_select(summary->series, rank));
     assay_observed_set(observed, &value);
 }
 
 /* The methods are NumPy's. `nearest` takes the even rank of two that are as near. */
-static void observe_quantile(const AssaySummary *summary, AssayDecimal quantile, const char *method,
+static void observe_quantile(const AssayColumnSummary *summary, AssayDecimal quantile, const char *method,
                              AssayObserved *observed) {
     g_auto(AssayObserved) higher;
     mpq_t part;
@@ -73,7 +73,7 @@ static void observe_share(uint64_t part, uint64_t whole, AssayObserved *observed
     mpq_canonicalize(observed->number);
 }
 
-static void observe(const AssayExpectCall *call, const AssaySummary *summary, AssayObserved *observed) {
+static void observe(const AssayExpectCall *call, const AssayColumnSummary *summary, AssayObserved *observed) {
     switch ((AssayStatistic)call->expectation->variant) {
     case ASSAY_STATISTIC_RECORDS:
         observe_share(call->table->n_records, 1, observed);
@@ -115,7 +115,7 @@ typedef struct {
     AssayRange range;
 } StatisticStep;
 
-static void check_statistic(AssayColumnStep *step, const AssaySummary *summary) {
+static void check_statistic(AssayColumnStep *step, const AssayColumnSummary *summary) {
     const AssayExpectCall *call = step->base.call;
     const AssayRange *range = &((const StatisticStep *)step)->range;
     const int variant = call->expectation->variant;
@@ -133,7 +133,7 @@ static void check_statistic(AssayColumnStep *step, const AssaySummary *summary) 
 }
 
 static void check_record_count(AssayStep *step, G_GNUC_UNUSED const AssayProgress *progress) {
-    check_statistic((AssayColumnStep *)step, &(AssaySummary){0});
+    check_statistic((AssayColumnStep *)step, &(AssayColumnSummary){0});
 }
 
 static bool add_statistic_steps(const AssayExpectCall *call, G_GNUC_UNUSED GError **error) {
@@ -192,7 +192,7 @@ static bool check_quantile_ranges(const AssayExpectCall *call, GError **error) {
     return read_quantiles(call, &count, error) != NULL;
 }
 
-static void check_quantiles(AssayColumnStep *step, const AssaySummary *summary) {
+static void check_quantiles(AssayColumnStep *step, const AssayColumnSummary *summary) {
     const QuantileStep *own = (const QuantileStep *)step;
     const AssayExpectCall *call = step->base.call;
     g_autoptr(GString) values = g_string_new(NULL);

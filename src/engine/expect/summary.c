@@ -15,7 +15,7 @@ struct AssaySummaryStep {
     const AssayReading *reading;
     AssayNeeds needs;
     unsigned n_users;
-    AssaySummary summary;
+    AssayColumnSummary summary;
     unsigned n_workers;
     Part parts[];
 };
@@ -102,7 +102,7 @@ static void add_values(AssayStep *step, AssayFrame *frame) {
 
 static void merge(AssayStep *step, const AssayProgress *progress) {
     AssaySummaryStep *summing = (AssaySummaryStep *)step;
-    AssaySummary *summary = &summing->summary;
+    AssayColumnSummary *summary = &summing->summary;
     Part *all = &summing->parts[0];
 
     for (const Part *part = all + 1; part < all + summing->n_workers; part++) {
@@ -114,14 +114,14 @@ static void merge(AssayStep *step, const AssayProgress *progress) {
         if (part->moments)
             assay_moments_merge(all->moments, part->moments);
     }
-    *summary = (AssaySummary){assay_reading_type(summing->reading),
-                              all->n_filled,
-                              all->n_values,
-                              all->extremes[0],
-                              all->extremes[1],
-                              all->moments,
-                              summary->tally,
-                              summary->series};
+    *summary = (AssayColumnSummary){assay_reading_type(summing->reading),
+                                    all->n_filled,
+                                    all->n_values,
+                                    all->extremes[0],
+                                    all->extremes[1],
+                                    all->moments,
+                                    summary->tally,
+                                    summary->series};
     if (summary->tally)
         assay_tally_build(summary->tally, progress);
     if (summary->series)

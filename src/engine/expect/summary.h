@@ -25,7 +25,7 @@ typedef struct {
     AssayMoments *moments;
     AssayTally *tally;
     AssaySeries *series;
-} AssaySummary;
+} AssayColumnSummary;
 
 typedef struct AssaySummaryStep AssaySummaryStep;
 
@@ -40,7 +40,7 @@ typedef struct {
     AssayStepClass base; /* its `finish` is assay_column_step_finish() */
 
     /* The summary is gone after the last rule has had it. */
-    void (*conclude)(AssayColumnStep *step, const AssaySummary *summary);
+    void (*conclude)(AssayColumnStep *step, const AssayColumnSummary *summary);
 } AssayColumnStepClass;
 
 AssayColumnStep *assay_column_step_new(const AssayColumnStepClass *klass, size_t size, const AssayExpectCall *call,

@@ -55,7 +55,7 @@ void assay_general_query_free(AssayGeneralQuery *general) {
     g_array_unref(general->scalars);
     g_array_unref(general->tables);
     g_ptr_array_unref(general->aggregates);
-    g_ptr_array_unref(general->series);
+    g_ptr_array_unref(general->generators);
     assay_program_free(general->program);
     g_free(general->sql);
     g_free(general);

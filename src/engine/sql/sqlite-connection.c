@@ -39,8 +39,8 @@ static bool add_all(AssayConnection *connection, const AssayGeneralQuery *genera
     for (guint i = 0; i < general->tables->len; i++)
         is_added &=
             add(connection, assay_sqlite_add_table, 't', i, &g_array_index(general->tables, AssayExtractTable, i));
-    for (guint i = 0; i < general->series->len; i++)
-        is_added &= add(connection, assay_sqlite_add_series, 'r', i, general->series->pdata[i]);
+    for (guint i = 0; i < general->generators->len; i++)
+        is_added &= add(connection, assay_sqlite_add_generator, 'r', i, general->generators->pdata[i]);
     return is_added;
 }
 

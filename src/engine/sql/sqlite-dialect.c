@@ -109,8 +109,8 @@ static void print_source(AssayPrinter *printer, const AssayFrom *from) {
     AssayGeneralQuery *general = ((Writer *)printer)->general;
 
     if (from->call) {
-        assay_print(printer, "r%u(", general->series->len);
-        g_ptr_array_add(general->series, from->call);
+        assay_print(printer, "r%u(", general->generators->len);
+        g_ptr_array_add(general->generators, from->call);
         assay_print_arguments(printer, from->call);
         assay_print(printer, ")");
     } else {

@@ -24,7 +24,7 @@ struct AssayGeneralQuery {
     GArray *scalars;       /* f: AssayScalarTree */
     GPtrArray *aggregates; /* g: calls */
     GArray *tables;        /* t: AssayExtractTable */
-    GPtrArray *series;     /* r: the calls of functions that give rows */
+    GPtrArray *generators; /* r: the calls of functions that give rows */
 };
 
 /* One run of a query, on one thread. */
@@ -72,4 +72,4 @@ void assay_sqlite_print_value(GString *out, const AssayValue *value);
 typedef int AssayRegistrar(const char *name, AssayBond *bond);
 
 AssayRegistrar assay_sqlite_add_scalar, assay_sqlite_add_aggregate, assay_sqlite_add_only_value, assay_sqlite_add_table,
-    assay_sqlite_add_series;
+    assay_sqlite_add_generator;

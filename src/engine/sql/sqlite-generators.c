@@ -1,12 +1,12 @@
 /* A function that gives rows, as a table of SQLite's whose hidden columns are its arguments. */
-#include "engine/sql/series.h"
+#include "engine/sql/generator.h"
 #include "engine/sql/sqlite-module.h"
 
 enum { FIRST_ARGUMENT = 2, MOST_ARGUMENTS = 3, USUAL_ROWS = 5 };
 
 typedef struct {
     sqlite3_vtab_cursor base;
-    AssaySeries series;
+    AssayGenerator generator;
     AssayValue args[MOST_ARGUMENTS];
     AssayArena arena;
 } Cursor;
@@ -65,36 +65,36 @@ static int start(sqlite3_vtab_cursor *base, G_GNUC_UNUSED int number, G_GNUC_UNU
             arg->text = assay_text_copy(arg->text, &cursor->arena);
     }
     return status_of(
-        base, assay_series_start(&cursor->series,
-                                 (AssayCall){call->op, cursor->args, call->n_args, NULL, bond->connection->matcher},
-                                 call->type));
+        base, assay_generator_start(&cursor->generator,
+                                    (AssayCall){call->op, cursor->args, call->n_args, NULL, bond->connection->matcher},
+                                    call->type));
 }
 
 static int advance(sqlite3_vtab_cursor *cursor) {
-    return status_of(cursor, assay_series_next(&((Cursor *)cursor)->series));
+    return status_of(cursor, assay_generator_next(&((Cursor *)cursor)->generator));
 }
 
 static int is_at_end(sqlite3_vtab_cursor *cursor) {
-    return ((const Cursor *)cursor)->series.is_over;
+    return ((const Cursor *)cursor)->generator.is_over;
 }
 
 static int give_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int place) {
     const Cursor *cursor = (const Cursor *)base;
 
     if (place == 1)
-        sqlite3_result_int64(context, cursor->series.count);
+        sqlite3_result_int64(context, cursor->generator.count);
     else
         assay_sqlite_return(context, assay_virtual_table_bond(base->pVtab)->connection, ASSAY_FAULT_NONE,
-                            place == 0 ? &cursor->series.value : &cursor->args[place - FIRST_ARGUMENT]);
+                            place == 0 ? &cursor->generator.value : &cursor->args[place - FIRST_ARGUMENT]);
     return SQLITE_OK;
 }
 
 static int give_row_id(sqlite3_vtab_cursor *cursor, sqlite3_int64 *id) {
-    *id = ((const Cursor *)cursor)->series.count;
+    *id = ((const Cursor *)cursor)->generator.count;
     return SQLITE_OK;
 }
 
-int assay_sqlite_add_series(const char *name, AssayBond *bond) {
+int assay_sqlite_add_generator(const char *name, AssayBond *bond) {
     static const sqlite3_module module = {.xConnect = connect_table,
                                           .xBestIndex = plan_search,
                                           .xDisconnect = assay_virtual_table_disconnect,
