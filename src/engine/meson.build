@@ -9,6 +9,7 @@ library_sources += files(
   'form.c',
   'frame.c',
   'hints.c',
+  'input-files.c',
   'key-index.c',
   'key.c',
   'look-alikes.c',

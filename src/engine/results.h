@@ -66,7 +66,7 @@ static inline const AssayOutcome *assay_results_outcome(const AssayResults *resu
     return results->outcomes->pdata[place];
 }
 
-/* Refuses the path of any project or data file that went into the results. */
+/* input-files.c. Refuses the path of any project or data file that went into the results. */
 bool assay_results_check_not_inputs(const AssayResults *results, const char *const *paths, size_t count,
                                     GError **error);
 

@@ -13,9 +13,18 @@ struct AssayChecker {
     bool (*check_in_query)(AssayChecker *checker, AssayExpr *expr);
 };
 
+static inline bool assay_checks_sql(const AssayChecker *checker) {
+    return checker->check_in_query != NULL;
+}
+
+/* A NULL or a quoted string has no type of its own. */
+static inline bool assay_expr_is_pliable(const AssayExpr *expr) {
+    return expr->type == ASSAY_TYPE_UNKNOWN || expr->kind == ASSAY_EXPR_STRING;
+}
+
 bool assay_check(AssayChecker *checker, AssayExpr *expr);
 
-/* Checks a call's arguments and signature alone. */
+/* check-call.c. Checks a call's arguments and signature alone. */
 bool assay_check_call(AssayChecker *checker, AssayExpr *expr);
 
 /* These take checked expressions. */

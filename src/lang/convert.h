@@ -64,6 +64,17 @@ bool assay_is_table_function(const PgQuery__FuncCall *function);
 AssayQuery *assay_convert_query(AssayConverter *converter, const PgQuery__Node *node);
 bool assay_convert_list(AssayConverter *converter, PgQuery__Node *const *nodes, size_t count, GPtrArray *exprs);
 bool assay_convert_order(AssayConverter *converter, PgQuery__Node *const *nodes, size_t count, GPtrArray *keys);
+bool assay_convert_optional(AssayConverter *converter, const PgQuery__Node *node, AssayExpr **expr);
+
+/* The tree has names in lower case; these give them as they were typed. */
+const char *assay_convert_name_as_written(AssayConverter *converter, const char *name);
+void assay_convert_names(AssayConverter *converter, PgQuery__Node *const *nodes, size_t count, GPtrArray *names);
+
+/* Adds a row to VALUES. */
+bool assay_convert_row(AssayConverter *converter, AssayQuery *values, PgQuery__Node *const *nodes, size_t count);
+
+/* sql/query-parse-from.c */
+bool assay_convert_sources(AssayConverter *converter, AssayQuery *query, PgQuery__Node *const *nodes, size_t count);
 
 /* A table function among the outputs becomes a source of the SELECT, and this is its column. */
 AssayExpr *assay_convert_multiplier(AssayConverter *converter, const PgQuery__FuncCall *function);

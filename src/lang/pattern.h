@@ -26,6 +26,9 @@ void assay_pattern_free(AssayPattern *pattern);
 /* Whether assay_pattern_new() would succeed, at a fraction of its cost. */
 bool assay_pattern_check(AssayPatternKind kind, AssayText source, char escape, GError **error);
 
+/* pattern-translate.c. In PCRE2's syntax; NULL if a LIKE pattern is not valid. */
+GString *assay_pattern_translate(AssayPatternKind kind, AssayText source, char escape, GError **error);
+
 /* A valid pattern as a regular expression to search with, under no options but those that it states. */
 char *assay_pattern_as_search(AssayPatternKind kind, AssayText source, char escape);
 

@@ -5,6 +5,9 @@
 
 typedef AssayFault AssayScalar(const AssayCall *call, AssayValue *result);
 
+/* scalars-format.c */
+AssayScalar assay_scalar_read_time, assay_scalar_write_time;
+
 /* scalars-general.c */
 AssayScalar assay_scalar_compare, assay_scalar_is_distinct, assay_scalar_nullif, assay_scalar_extreme,
     assay_scalar_cast, assay_scalar_is_json;
@@ -29,7 +32,7 @@ AssayScalar assay_scalar_length, assay_scalar_change_case, assay_scalar_trim, as
 
 /* scalars-time.c */
 AssayScalar assay_scalar_time_part, assay_scalar_date_trunc, assay_scalar_days, assay_scalar_add_units,
-    assay_scalar_count_units, assay_scalar_make_date, assay_scalar_read_time, assay_scalar_write_time;
+    assay_scalar_count_units, assay_scalar_make_date;
 
 /* Nested replacements could otherwise make gigabytes out of one short cell. */
 #define ASSAY_MOST_TEXT_GROWTH (64 * 1024)

@@ -1,5 +1,6 @@
 /* Has a statement written for SQLite, and what it reads extracted. */
 #include "base/error.h"
+#include "engine/sql/lowering.h"
 #include "engine/sql/sqlite.h"
 
 static void extract(AssayQueryRun *query, AssayExtractTable *table) {

@@ -1,7 +1,7 @@
 /* Rules of the usual shape (query-shape.h), on the vector engine. What they look up is extracted beforehand. */
 #pragma once
 
-#include "engine/sql/query-run.h"
+#include "engine/sql/lowering.h"
 
 typedef enum {
     ASSAY_PROBE_JOIN,

@@ -1,5 +1,5 @@
 /* Leads a SELECT's fields, aggregates and windows to a summary of its rows. */
-#include "engine/sql/query-run.h"
+#include "engine/sql/lowering.h"
 
 struct AssaySummarised {
     const AssayFrom *view;

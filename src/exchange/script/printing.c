@@ -1,5 +1,5 @@
 /* What the printer of statements (query-print.h) leaves to a dialect. */
-#include "engine/sql/query-run.h"
+#include "engine/sql/lowering.h"
 #include "exchange/script/script-private.h"
 
 /* The printer writes to one text, but a template needs each argument by itself. */

@@ -3,16 +3,15 @@
 #include "lang/convert.h"
 
 static AssayQuery *convert_select(AssayConverter *converter, const PgQuery__SelectStmt *select);
-static AssayFrom *convert_from(AssayConverter *converter, const PgQuery__Node *node);
 
-static bool convert_optional(AssayConverter *converter, const PgQuery__Node *node, AssayExpr **expr) {
+bool assay_convert_optional(AssayConverter *converter, const PgQuery__Node *node, AssayExpr **expr) {
     return !node || (*expr = assay_statement_keep(converter->statement, assay_convert(converter, node))) != NULL;
 }
 
 bool assay_convert_list(AssayConverter *converter, PgQuery__Node *const *nodes, size_t count, GPtrArray *exprs) {
     for (size_t i = 0; i < count; i++) {
         AssayExpr *expr = NULL;
-        if (!convert_optional(converter, nodes[i], &expr))
+        if (!assay_convert_optional(converter, nodes[i], &expr))
             return false;
         g_ptr_array_add(exprs, expr);
     }
@@ -25,7 +24,7 @@ bool assay_convert_order(AssayConverter *converter, PgQuery__Node *const *nodes,
         AssaySortKey *key = ASSAY_ARENA_NEW0(&converter->statement->arena, AssaySortKey, 1);
         if (sort->n_use_op > 0)
             return assay_convert_refuse(converter, sort->location, "ORDER BY … USING");
-        if (!convert_optional(converter, sort->node, &key->expr))
+        if (!assay_convert_optional(converter, sort->node, &key->expr))
             return false;
         key->descends = sort->sortby_dir == PG_QUERY__SORT_BY_DIR__SORTBY_DESC;
         key->nulls_first = sort->sortby_nulls == PG_QUERY__SORT_BY_NULLS__SORTBY_NULLS_DEFAULT
@@ -36,64 +35,17 @@ bool assay_convert_order(AssayConverter *converter, PgQuery__Node *const *nodes,
     return true;
 }
 
-static const char *as_written(AssayConverter *converter, const char *name) {
+const char *assay_convert_name_as_written(AssayConverter *converter, const char *name) {
     g_autofree char *written = assay_syntax_respell(converter->syntax, name, converter->last_seen.start);
     return assay_statement_string(converter->statement, written);
 }
 
-static void add_names(AssayConverter *converter, PgQuery__Node *const *nodes, size_t count, GPtrArray *names) {
+void assay_convert_names(AssayConverter *converter, PgQuery__Node *const *nodes, size_t count, GPtrArray *names) {
     for (size_t i = 0; i < count; i++)
-        g_ptr_array_add(names, (char *)as_written(converter, nodes[i]->string->sval));
+        g_ptr_array_add(names, (char *)assay_convert_name_as_written(converter, nodes[i]->string->sval));
 }
 
-static AssayFrom *with_alias(AssayConverter *converter, AssayFrom *from, const PgQuery__Alias *alias) {
-    if (from && alias) {
-        from->alias = as_written(converter, alias->aliasname);
-        add_names(converter, alias->colnames, alias->n_colnames, from->column_names);
-    }
-    return from;
-}
-
-static AssayFrom *join(AssayConverter *converter, AssayFrom *left, AssayFrom *right) {
-    if (!left || !right)
-        return right;
-
-    AssayFrom *from = assay_statement_from(converter->statement, ASSAY_FROM_JOIN, right->span);
-    from->left = left;
-    from->right = right;
-    return from;
-}
-
-static AssayFrom *refuse_from(AssayConverter *converter, const char *what) {
-    assay_convert_refuse(converter, -1, what);
-    return NULL;
-}
-
-static AssayFrom *convert_table(AssayConverter *converter, const PgQuery__RangeVar *table) {
-    const AssaySyntax *syntax = converter->syntax;
-    AssayFrom *from =
-        assay_statement_from(converter->statement, ASSAY_FROM_TABLE, assay_convert_span(converter, table->location));
-    const AssayToken *last = assay_syntax_locate(syntax, table->location) + (*table->catalogname  ? 4
-                                                                             : *table->schemaname ? 2
-                                                                                                  : 0);
-    g_autofree char *name = assay_syntax_name(syntax, last);
-    g_autofree char *schema = *table->schemaname ? assay_syntax_name(syntax, last - 2) : NULL;
-
-    from->name = assay_statement_string(converter->statement, name);
-    from->schema = assay_statement_string(converter->statement, schema);
-    from->span.end = last->span.end;
-    return with_alias(converter, from, table->alias);
-}
-
-static AssayFrom *from_query(AssayConverter *converter, AssayQuery *query) {
-    AssayFrom *from = query ? assay_statement_from(converter->statement, ASSAY_FROM_QUERY, query->span) : NULL;
-
-    if (from)
-        from->query = query;
-    return from;
-}
-
-static bool add_row(AssayConverter *converter, AssayQuery *values, PgQuery__Node *const *nodes, size_t count) {
+bool assay_convert_row(AssayConverter *converter, AssayQuery *values, PgQuery__Node *const *nodes, size_t count) {
     GPtrArray *row = assay_statement_list(converter->statement);
 
     if (!assay_convert_list(converter, nodes, count, row))
@@ -106,117 +58,6 @@ static bool add_row(AssayConverter *converter, AssayQuery *values, PgQuery__Node
     g_ptr_array_add(values->rows, row);
     return count == values->outputs->len ||
            ASSAY_PROBLEM(converter->problem, converter->last_seen, _("All rows of VALUES must have the same length."));
-}
-
-static AssayFrom *convert_function_rows(AssayConverter *converter, const PgQuery__FuncCall *function) {
-    const AssaySpan span = assay_convert_span(converter, function->location);
-    const PgQuery__AArrayExpr *array =
-        function->n_args == 1 && function->args[0]->node_case == PG_QUERY__NODE__NODE_A_ARRAY_EXPR
-            ? function->args[0]->a_array_expr
-            : NULL;
-    AssayFrom *from = NULL;
-
-    if (array && array->n_elements > 0) {
-        from = from_query(converter, assay_statement_query(converter->statement, ASSAY_QUERY_VALUES, span));
-        for (size_t i = 0; i < array->n_elements; i++) {
-            if (!add_row(converter, from->query, &array->elements[i], 1))
-                return NULL;
-        }
-    } else {
-        from = assay_statement_from(converter->statement, ASSAY_FROM_FUNCTION, span);
-        if (!(from->call =
-                  assay_statement_keep(converter->statement, assay_convert_table_function(converter, function))))
-            return NULL;
-    }
-    from->name =
-        assay_statement_string(converter->statement, assay_last_name(function->funcname, function->n_funcname));
-    return from;
-}
-
-static AssayFrom *convert_range_function(AssayConverter *converter, const PgQuery__RangeFunction *range) {
-    const PgQuery__Node *call = range->functions[0]->list->items[0];
-
-    if (range->n_functions > 1 || call->node_case != PG_QUERY__NODE__NODE_FUNC_CALL)
-        return refuse_from(converter, _("this function in FROM"));
-    if (!assay_is_table_function(call->func_call)) {
-        g_autofree char *what =
-            g_strdup_printf(_("%s() in FROM"), assay_last_name(call->func_call->funcname, call->func_call->n_funcname));
-        assay_convert_refuse(converter, call->func_call->location, what);
-        return NULL;
-    }
-
-    AssayFrom *from = with_alias(converter, convert_function_rows(converter, call->func_call), range->alias);
-    if (!from)
-        return NULL;
-    if (range->ordinality && from->query)
-        return refuse_from(converter, _("this use of an array"));
-    from->has_ordinality = range->ordinality;
-    if (from->column_names->len == 0)
-        g_ptr_array_add(from->column_names, (char *)assay_from_label(from));
-    return from;
-}
-
-AssayExpr *assay_convert_multiplier(AssayConverter *converter, const PgQuery__FuncCall *function) {
-    AssayQuery *query = converter->select.query;
-
-    if (!converter->select.in_outputs || query->multiplies_rows)
-        return assay_convert_refuse(converter, function->location, _("a function that gives rows here"));
-    query->multiplies_rows = true;
-
-    AssayFrom *rows = convert_function_rows(converter, function);
-    if (!rows)
-        return NULL;
-    rows->is_hidden = true;
-    query->from = join(converter, query->from, rows);
-    return assay_from_field(rows, 0, rows->span);
-}
-
-static AssayFrom *convert_join(AssayConverter *converter, const PgQuery__JoinExpr *raw) {
-    static const AssayJoinKind kinds[] = {[PG_QUERY__JOIN_TYPE__JOIN_LEFT] = ASSAY_JOIN_LEFT,
-                                          [PG_QUERY__JOIN_TYPE__JOIN_RIGHT] = ASSAY_JOIN_RIGHT,
-                                          [PG_QUERY__JOIN_TYPE__JOIN_FULL] = ASSAY_JOIN_FULL};
-    AssayFrom *left = convert_from(converter, raw->larg);
-    AssayFrom *from = left ? join(converter, left, convert_from(converter, raw->rarg)) : NULL;
-
-    if (!from)
-        return NULL;
-    if (raw->alias || raw->join_using_alias)
-        return refuse_from(converter, _("an alias for a join"));
-    from->join = kinds[raw->jointype];
-    from->is_natural = raw->is_natural;
-    if (raw->n_using_clause > 0)
-        from->span = assay_syntax_find_clause(converter->syntax, PG_QUERY__TOKEN__USING, converter->last_seen.start);
-    add_names(converter, raw->using_clause, raw->n_using_clause, from->column_names);
-    converter->last_seen =
-        raw->n_using_clause > 0 ? (AssaySpan){from->span.end - 1, from->span.end} : converter->last_seen;
-    return convert_optional(converter, raw->quals, &from->on) ? from : NULL;
-}
-
-static AssayFrom *convert_from_node(AssayConverter *converter, const PgQuery__Node *node) {
-    switch (node->node_case) {
-    case PG_QUERY__NODE__NODE_RANGE_VAR:
-        return convert_table(converter, node->range_var);
-    case PG_QUERY__NODE__NODE_JOIN_EXPR:
-        return convert_join(converter, node->join_expr);
-    case PG_QUERY__NODE__NODE_RANGE_FUNCTION:
-        return convert_range_function(converter, node->range_function);
-    case PG_QUERY__NODE__NODE_RANGE_SUBSELECT:
-        if (node->range_subselect->lateral)
-            return refuse_from(converter, _("LATERAL with a SELECT"));
-        return with_alias(converter,
-                          from_query(converter, assay_convert_query(converter, node->range_subselect->subquery)),
-                          node->range_subselect->alias);
-    default:
-        return refuse_from(converter,
-                           node->node_case == PG_QUERY__NODE__NODE_RANGE_TABLE_SAMPLE ? "TABLESAMPLE" : "XMLTABLE");
-    }
-}
-
-static AssayFrom *convert_from(AssayConverter *converter, const PgQuery__Node *node) {
-    AssayFrom *from = assay_convert_descend(converter) ? convert_from_node(converter, node) : NULL;
-
-    converter->depth--;
-    return from;
 }
 
 /* As PostgreSQL names it, unless that is after a field. */
@@ -242,12 +83,12 @@ static bool convert_output(AssayConverter *converter, AssayQuery *query, const P
         assay_statement_select(converter->statement, query, NULL, expr)->is_starred = true;
         return true;
     }
-    if (!convert_optional(converter, target->val, &expr))
+    if (!assay_convert_optional(converter, target->val, &expr))
         return false;
 
     const bool has_alias = *target->name;
     assay_statement_select(converter->statement, query,
-                           has_alias ? as_written(converter, target->name)
+                           has_alias ? assay_convert_name_as_written(converter, target->name)
                                      : assay_statement_string(converter->statement, default_name(target->val)),
                            expr)
         ->has_alias = has_alias;
@@ -258,12 +99,8 @@ static bool convert_body(AssayConverter *converter, AssayQuery *query, const PgQ
     const bool is_distinct_on =
         select->n_distinct_clause > 0 && select->distinct_clause[0]->node_case != PG_QUERY__NODE__NODE__NOT_SET;
 
-    if (select->n_from_clause > ASSAY_MAX_EXPR_DEPTH)
-        return assay_convert_refuse(converter, -1, _("so many tables in one FROM"));
-    for (size_t i = 0; i < select->n_from_clause; i++) {
-        if (!(query->from = join(converter, query->from, convert_from(converter, select->from_clause[i]))))
-            return false;
-    }
+    if (!assay_convert_sources(converter, query, select->from_clause, select->n_from_clause))
+        return false;
     converter->select.in_outputs = true;
     for (size_t i = 0; i < select->n_target_list; i++) {
         if (!convert_output(converter, query, select->target_list[i]->res_target))
@@ -273,9 +110,9 @@ static bool convert_body(AssayConverter *converter, AssayQuery *query, const PgQ
     query->is_distinct = select->n_distinct_clause > 0 && !is_distinct_on;
     return assay_convert_list(converter, select->distinct_clause, is_distinct_on ? select->n_distinct_clause : 0,
                               query->distinct_on) &&
-           convert_optional(converter, select->where_clause, &query->where) &&
+           assay_convert_optional(converter, select->where_clause, &query->where) &&
            assay_convert_list(converter, select->group_clause, select->n_group_clause, query->group) &&
-           convert_optional(converter, select->having_clause, &query->having);
+           assay_convert_optional(converter, select->having_clause, &query->having);
 }
 
 static bool convert_set_operation(AssayConverter *converter, AssayQuery *query, const PgQuery__SelectStmt *select) {
@@ -299,9 +136,9 @@ static bool convert_ctes(AssayConverter *converter, AssayQuery *query, const PgQ
             return assay_convert_refuse(converter, -1, _("so many parts in WITH"));
         if (raw->search_clause || raw->cycle_clause)
             return assay_convert_refuse(converter, -1, "SEARCH, CYCLE");
-        *cte = (AssayCte){as_written(converter, raw->ctename), assay_statement_list(converter->statement),
-                          .id = converter->statement->n_ctes++};
-        add_names(converter, raw->aliascolnames, raw->n_aliascolnames, cte->column_names);
+        *cte = (AssayCte){assay_convert_name_as_written(converter, raw->ctename),
+                          assay_statement_list(converter->statement), .id = converter->statement->n_ctes++};
+        assay_convert_names(converter, raw->aliascolnames, raw->n_aliascolnames, cte->column_names);
         if (!(cte->query = assay_convert_query(converter, raw->ctequery)))
             return false;
         g_ptr_array_add(query->ctes, cte);
@@ -330,7 +167,8 @@ static bool convert_clauses(AssayConverter *converter, AssayQuery *query, const 
         return false;
     for (size_t r = 0; r < select->n_values_lists; r++) {
         query->kind = ASSAY_QUERY_VALUES;
-        if (!add_row(converter, query, select->values_lists[r]->list->items, select->values_lists[r]->list->n_items))
+        if (!assay_convert_row(converter, query, select->values_lists[r]->list->items,
+                               select->values_lists[r]->list->n_items))
             return false;
     }
     return (select->larg ? convert_set_operation : convert_body)(converter, query, select) &&

@@ -50,7 +50,7 @@ void assay_print_sub_select(AssayPrinter *printer, const AssayExpr *expr);
 void assay_print_order(AssayPrinter *printer, const char *before, const GPtrArray *keys);
 void assay_print_keys(AssayPrinter *printer, const char *before, const GPtrArray *exprs);
 
-/* expr-write.c */
+/* query-print-expr.c */
 void assay_print(AssayPrinter *printer, const char *format, ...) G_GNUC_PRINTF(2, 3);
 const AssayNode *assay_printer_lower(AssayPrinter *printer, const AssayExpr *expr);
 void assay_print_node(AssayPrinter *printer, const AssayNode *node);

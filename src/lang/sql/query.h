@@ -201,7 +201,7 @@ void assay_statement_find_views(AssayStatement *statement);
 /* query-pushdown.c. Finds what can be done to each table alone, before any join. Call it once, after marking. */
 void assay_statement_push_down(AssayStatement *statement);
 
-/* Whether it recurses, or has to try every pair of rows somewhere. */
+/* query-cost.c. Whether it recurses, or has to try every pair of rows somewhere. */
 bool assay_statement_may_be_slow(const AssayStatement *statement);
 
 /* query-rename.c. Rewrites the names of catalog `from` as those in the same places of `to`, and keeps
