@@ -291,6 +291,11 @@ static inline bool assay_op_seeks_extreme(AssayOp op) {
     return op >= ASSAY_OP_MIN && op <= ASSAY_OP_BOOL_OR;
 }
 
+/* An aggregate that has to keep its rows. */
+static inline bool assay_op_collects(AssayOp op) {
+    return op >= ASSAY_OP_STRING_AGG && op <= ASSAY_OP_PERCENTILE_DISC;
+}
+
 /* Computes a function that has a scalar, nulls and all. */
 AssayFault assay_function_call(const AssayCall *call, AssayType type, AssayValue *result);
 

@@ -38,8 +38,9 @@ bool assay_aggregate_computes(AssayOp op) {
     return assay_function(op)->syntax == ASSAY_SYNTAX_AGGREGATE || op == ASSAY_OP_NTILE;
 }
 
-bool assay_aggregate_collects(AssayOp op) {
-    return op >= ASSAY_OP_STRING_AGG && op <= ASSAY_OP_PERCENTILE_DISC;
+/* A percentile's key is its first argument. */
+size_t assay_aggregate_count_keys(const AssayExpr *call) {
+    return call->op == ASSAY_OP_STRING_AGG ? call->aggregation->order->len : 0;
 }
 
 static bool spreads(AssayOp op) {
@@ -61,7 +62,7 @@ AssayAggregate *assay_aggregate_new(const AssayExpr *call, const AssayProgress *
     aggregate->progress = progress;
     if (spreads(call->op))
         mpq_inits(aggregate->moments[0], aggregate->moments[1], NULL);
-    if (assay_aggregate_collects(call->op))
+    if (assay_op_collects(call->op))
         aggregate->rows = g_ptr_array_new();
     if (aggregate->rows && call->aggregation->is_distinct)
         aggregate->seen = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
@@ -98,7 +99,7 @@ size_t assay_aggregate_size(const AssayAggregate *aggregate) {
 }
 
 static void collect(AssayAggregate *aggregate, const AssayValue *values) {
-    const size_t count = aggregate->call->n_args + aggregate->call->aggregation->order->len;
+    const size_t count = aggregate->call->n_args + assay_aggregate_count_keys(aggregate->call);
     AssayDatum *row = ASSAY_ARENA_NEW(&aggregate->arena, AssayDatum, count);
 
     for (size_t i = 0; i < count; i++) {

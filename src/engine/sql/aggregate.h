@@ -9,8 +9,8 @@ typedef struct AssayAggregate AssayAggregate;
 /* The other window functions look at single rows. */
 bool assay_aggregate_computes(AssayOp op);
 
-/* Whether it keeps its rows. It then takes its sort keys after its arguments, and sees to DISTINCT itself. */
-bool assay_aggregate_collects(AssayOp op);
+/* How many of its sort keys it takes after its arguments. One that collects also sees to DISTINCT itself. */
+size_t assay_aggregate_count_keys(const AssayExpr *call);
 
 /* The type of each value that it takes from a row. */
 AssayType assay_aggregate_input_type(const AssayExpr *call, size_t place);

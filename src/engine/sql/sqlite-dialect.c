@@ -81,13 +81,13 @@ static void print_own_aggregate(AssayPrinter *printer, const AssayExpr *call) {
     g_autofree char *name = g_strdup_printf("g%u", own->len);
 
     g_ptr_array_add(own, (AssayExpr *)call);
-    if (!assay_aggregate_collects(call->op)) {
+    if (!assay_op_collects(call->op)) {
         assay_print_aggregate(printer, name, call);
         return;
     }
     assay_print(printer, "%s(", name);
     assay_print_arguments(printer, call);
-    for (guint k = 0; k < call->aggregation->order->len; k++) {
+    for (size_t k = 0; k < assay_aggregate_count_keys(call); k++) {
         assay_print(printer, ", ");
         assay_print_expr(printer, ((const AssaySortKey *)call->aggregation->order->pdata[k])->expr);
     }

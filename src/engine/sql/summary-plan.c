@@ -40,7 +40,7 @@ static size_t read_filtered(AssaySummarised *summarised, const AssayExpr *call) 
 static const AssayNode *add_call(AssaySummarised *summarised, AssayArena *arena, const AssayExpr *call) {
     const AssayAggregation *aggregation = call->aggregation;
     const size_t n_args = MAX(call->n_args, (size_t)(aggregation->filter != NULL));
-    const size_t n_inputs = n_args + (assay_aggregate_collects(call->op) ? aggregation->order->len : 0);
+    const size_t n_inputs = n_args + assay_aggregate_count_keys(call);
     size_t *inputs = ASSAY_ARENA_NEW(arena, size_t, n_inputs + aggregation->window_order->len);
 
     for (size_t i = 0; i < n_args; i++)

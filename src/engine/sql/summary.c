@@ -158,7 +158,7 @@ static const AssayRowIndex *index_on(const AssaySummary *summary, const GArray *
 static void find_repeats(const AssaySummary *summary, Slot *slot, const AssayProgress *progress) {
     const AssayExpr *call = slot->call.expr;
 
-    if (call && call->aggregation->is_distinct && !assay_aggregate_collects(call->op)) {
+    if (call && call->aggregation->is_distinct && !assay_op_collects(call->op)) {
         g_autoptr(GArray) columns = g_array_copy(summary->plan.key);
         slot->firsts = assay_row_index_list_firsts(
             index_on(summary, g_array_append_vals(columns, slot->call.inputs, 1), progress));

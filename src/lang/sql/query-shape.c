@@ -59,7 +59,7 @@ static bool window_fits(const AssayExpr *call) {
 
     if (assay_op_seeks_extreme(call->op))
         return has_first_row;
-    if (call->op >= ASSAY_OP_STRING_AGG && call->op <= ASSAY_OP_PERCENTILE_DISC)
+    if (assay_op_collects(call->op))
         return has_first_row && has_last_row && call->op != ASSAY_OP_STRING_AGG;
     return true;
 }
