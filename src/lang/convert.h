@@ -55,6 +55,7 @@ AssayExpr *assay_convert_quantified(AssayConverter *converter, const PgQuery__AE
 AssayExpr *assay_convert_row_comparison(AssayConverter *converter, const PgQuery__AExpr *operation);
 AssayExpr *assay_convert_subscript(AssayConverter *converter, const PgQuery__AIndirection *subscript);
 AssayExpr *assay_convert_array_length(AssayConverter *converter, const PgQuery__FuncCall *function);
+AssayExpr *assay_convert_array_to_string(AssayConverter *converter, const PgQuery__FuncCall *function);
 
 /* A function that gives rows, and whether a call is one. */
 AssayExpr *assay_convert_table_function(AssayConverter *converter, const PgQuery__FuncCall *function);
@@ -92,6 +93,13 @@ static inline const PgQuery__FuncCall *assay_as_call_of(const PgQuery__Node *nod
     return node->node_case == PG_QUERY__NODE__NODE_FUNC_CALL &&
                    strcmp(assay_last_name(node->func_call->funcname, node->func_call->n_funcname), name) == 0
                ? node->func_call
+               : NULL;
+}
+
+/* NULL unless the node is a text in quotes. */
+static inline const char *assay_as_string(const PgQuery__Node *node) {
+    return node->node_case == PG_QUERY__NODE__NODE_A_CONST && node->a_const->val_case == PG_QUERY__A__CONST__VAL_SVAL
+               ? node->a_const->sval->sval
                : NULL;
 }
 

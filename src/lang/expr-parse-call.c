@@ -110,14 +110,12 @@ static AssayExpr *refuse_function(AssayConverter *converter, int32_t location, c
     return NULL;
 }
 
-/* A quoted text or, as Dremio writes units, a bare word. */
-static const char *as_word(const PgQuery__Node *node, bool may_be_bare) {
-    if (node->node_case == PG_QUERY__NODE__NODE_A_CONST && node->a_const->val_case == PG_QUERY__A__CONST__VAL_SVAL)
-        return node->a_const->sval->sval;
-    if (may_be_bare && node->node_case == PG_QUERY__NODE__NODE_COLUMN_REF &&
-        node->column_ref->fields[0]->node_case == PG_QUERY__NODE__NODE_STRING && node->column_ref->n_fields == 1)
+/* A quoted text or, as Dremio writes it, a bare word. */
+static const char *as_unit(const PgQuery__Node *node) {
+    if (node->node_case == PG_QUERY__NODE__NODE_COLUMN_REF && node->column_ref->n_fields == 1 &&
+        node->column_ref->fields[0]->node_case == PG_QUERY__NODE__NODE_STRING)
         return node->column_ref->fields[0]->string->sval;
-    return NULL;
+    return assay_as_string(node);
 }
 
 static AssayExpr *call_with_unit(AssayConverter *converter, AssayOp op, const char *unit, int32_t location) {
@@ -148,14 +146,13 @@ static AssayExpr *convert_extract(AssayConverter *converter, const char *part, c
 
 static AssayExpr *convert_plain_call(AssayConverter *converter, AssayOp op, const PgQuery__FuncCall *function) {
     const size_t n_args = function->n_args;
-    const char *unit = n_args > 0 && (op == ASSAY_OP_TIMESTAMPADD || op == ASSAY_OP_TIMESTAMPDIFF)
-                           ? as_word(function->args[0], true)
-                           : NULL;
+    const char *unit =
+        n_args > 0 && (op == ASSAY_OP_TIMESTAMPADD || op == ASSAY_OP_TIMESTAMPDIFF) ? as_unit(function->args[0]) : NULL;
 
     if (unit)
         return assay_convert_with_all(converter, call_with_unit(converter, op, unit, function->location),
                                       function->args + 1, n_args - 1);
-    if (op == ASSAY_OP_SUBSTRING && n_args == 2 && as_word(function->args[1], false))
+    if (op == ASSAY_OP_SUBSTRING && n_args == 2 && assay_as_string(function->args[1]))
         op = ASSAY_OP_REGEXP_EXTRACT;
     return assay_convert_with_all(converter, assay_convert_call(converter, op, false, function->location),
                                   function->args, n_args);
@@ -173,6 +170,8 @@ AssayExpr *assay_convert_function(AssayConverter *converter, const PgQuery__Func
         return converter->statement ? assay_convert_aggregate(converter, op, function)
                                     : assay_convert_refuse(converter, function->location,
                                                            _("aggregates and windows, since they look at one record"));
+    if (strcmp(name, "array_agg") == 0)
+        return assay_convert_refuse(converter, function->location, _("array_agg() outside array_to_string()"));
     if (is_adorned && !assay_function_find(name, ASSAY_SYNTAX_CALL, &op))
         return refuse_function(converter, function->location, name);
     if (is_adorned)
@@ -183,9 +182,11 @@ AssayExpr *assay_convert_function(AssayConverter *converter, const PgQuery__Func
         return assay_convert_multiplier(converter, function);
     if (strcmp(name, "array_length") == 0 || strcmp(name, "cardinality") == 0)
         return assay_convert_array_length(converter, function);
+    if (strcmp(name, "array_to_string") == 0)
+        return assay_convert_array_to_string(converter, function);
     if ((strcmp(name, "extract") == 0 || strcmp(name, "date_part") == 0) && function->n_args == 2 &&
-        as_word(function->args[0], false))
-        return convert_extract(converter, as_word(function->args[0], false), function);
+        assay_as_string(function->args[0]))
+        return convert_extract(converter, assay_as_string(function->args[0]), function);
     if (assay_function_find(name, ASSAY_SYNTAX_CALL, &op))
         return convert_plain_call(converter, op, function);
     if (strcmp(name, "date") == 0 && function->n_args == 1) {

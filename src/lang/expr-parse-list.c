@@ -116,6 +116,51 @@ AssayExpr *assay_convert_array_length(AssayConverter *converter, const PgQuery__
                               assay_convert_leaf(converter, ASSAY_EXPR_NUMBER, "0", -1));
 }
 
+/* Unlike string_agg(), it gives an empty text for rows that are all null, and DISTINCT sorts by the values' own type.
+ */
+static AssayExpr *join_aggregated(AssayConverter *converter, const PgQuery__FuncCall *gather,
+                                  PgQuery__Node *separator) {
+    PgQuery__FuncCall join = *gather;
+    PgQuery__FuncCall count = *gather;
+    PgQuery__SortBy by_value = PG_QUERY__SORT_BY__INIT;
+    PgQuery__Node *order = &(PgQuery__Node){.node_case = PG_QUERY__NODE__NODE_SORT_BY, .sort_by = &by_value};
+
+    by_value.node = gather->args[0];
+    join.args = (PgQuery__Node *[]){gather->args[0], separator};
+    join.n_args = 2;
+    if (join.agg_distinct && join.n_agg_order == 0) {
+        join.agg_order = &order;
+        join.n_agg_order = 1;
+    }
+    count.n_args = count.n_agg_order = 0;
+    count.agg_distinct = false;
+
+    AssayExpr *joined = assay_convert_aggregate(converter, ASSAY_OP_STRING_AGG, &join);
+    AssayExpr *n_rows = joined ? assay_convert_aggregate(converter, ASSAY_OP_COUNT, &count) : NULL;
+    if (!n_rows)
+        return assay_convert_join(joined, NULL);
+    return assay_expr_new_call_on(
+        ASSAY_OP_CASE, assay_expr_new_call_on(ASSAY_OP_GREATER, n_rows, assay_expr_new_leaf(ASSAY_EXPR_NUMBER, "0")),
+        assay_expr_new_call_on(ASSAY_OP_COALESCE, joined, assay_expr_new_leaf(ASSAY_EXPR_STRING, "")));
+}
+
+AssayExpr *assay_convert_array_to_string(AssayConverter *converter, const PgQuery__FuncCall *function) {
+    if (function->n_args != 2 || !assay_as_string(function->args[1]))
+        return refuse_array(converter, function->location);
+
+    const PgQuery__Node *array = function->args[0];
+    const PgQuery__FuncCall *gather = assay_as_call_of(array, "array_agg");
+    if (gather && gather->n_args == 1 && converter->statement)
+        return join_aggregated(converter, gather, function->args[1]);
+    if (array->node_case != PG_QUERY__NODE__NODE_A_ARRAY_EXPR)
+        return refuse_array(converter, function->location);
+    return assay_convert_with_all(
+        converter,
+        assay_convert_with(converter, assay_convert_call(converter, ASSAY_OP_CONCAT_WS, false, function->location),
+                           function->args[1]),
+        array->a_array_expr->elements, array->a_array_expr->n_elements);
+}
+
 bool assay_is_table_function(const PgQuery__FuncCall *function) {
     const char *name = assay_last_name(function->funcname, function->n_funcname);
     return strcmp(name, "unnest") == 0 || assay_function_find(name, ASSAY_SYNTAX_TABLE, &(AssayOp){0});

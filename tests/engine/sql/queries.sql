@@ -291,6 +291,10 @@ SELECT * FROM (SELECT id FROM m ORDER BY id DESC LIMIT 5) u ORDER BY id LIMIT 2 
 TABLE s
 SELECT p, percentile_disc(p) WITHIN GROUP (ORDER BY g * 37 % 101), percentile_cont(p) WITHIN GROUP (ORDER BY g * g % 7 DESC) FROM (VALUES (0.0), (0.125), (0.5), (0.75), (1.0)) AS v (p), generate_series(1, 500) AS g GROUP BY p
 SELECT percentile_disc(0) WITHIN GROUP (ORDER BY word), percentile_disc(1) WITHIN GROUP (ORDER BY at), percentile_cont(1) WITHIN GROUP (ORDER BY x), percentile_cont(0.5) WITHIN GROUP (ORDER BY 7 + 0 * n) FROM m WHERE word IN ('a', 'ab', 'banana')
+SELECT site, array_to_string(array_agg(word ORDER BY id DESC), ', '), array_to_string(array_agg(DISTINCT id % 12), '+') FROM m GROUP BY site
+SELECT id, array_to_string(array_agg(word), '') IS NULL, array_to_string(array_agg(tags) FILTER (WHERE ok), ' ') FROM m GROUP BY id
+SELECT array_to_string(array_agg(DISTINCT day ORDER BY day DESC), ';') FROM m
+SELECT id, array_to_string(array_agg(word) OVER (ORDER BY id ROWS BETWEEN 2 PRECEDING AND 1 PRECEDING), '/'), array_to_string(ARRAY[site, word, tags], '-') FROM m
 
 -- More values
 SELECT id FROM m WHERE at - day > '1 day' AND at - '1 day'::interval > day
