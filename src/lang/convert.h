@@ -47,6 +47,14 @@ AssayExpr *assay_convert_infix(AssayConverter *converter, const char *name, int3
 AssayExpr *assay_convert_function(AssayConverter *converter, const PgQuery__FuncCall *function);
 AssayExpr *assay_convert_cast(AssayConverter *converter, const PgQuery__TypeCast *cast);
 
+/* expr-parse-time.c. A call whose first argument is the unit. */
+AssayExpr *assay_convert_call_with_unit(AssayConverter *converter, AssayOp op, const char *unit, int32_t location);
+AssayExpr *assay_convert_extract(AssayConverter *converter, const char *part, const PgQuery__FuncCall *function);
+
+/* Whether an operation compares age() with something, and its conversion. */
+bool assay_compares_age(const PgQuery__AExpr *operation);
+AssayExpr *assay_convert_age_comparison(AssayConverter *converter, const PgQuery__AExpr *operation);
+
 /* Takes over a sum or difference, and gives it or, if an interval in it has months, what adds those. */
 AssayExpr *assay_convert_months(AssayConverter *converter, AssayExpr *sum);
 

@@ -1,6 +1,5 @@
 /* Casts and calls of functions. */
 #include "base/error.h"
-#include "base/interval.h"
 #include "base/names.h"
 #include "lang/convert.h"
 
@@ -63,38 +62,6 @@ AssayExpr *assay_convert_cast(AssayConverter *converter, const PgQuery__TypeCast
     return assay_convert_with_all(converter, expr, target->typmods, target->n_typmods);
 }
 
-static bool has_months(const AssayExpr *expr, int64_t *months, int64_t *microseconds) {
-    return expr->cast_to == ASSAY_TYPE_INTERVAL && expr->args[0]->kind == ASSAY_EXPR_STRING &&
-           assay_interval_parse(assay_text(expr->args[0]->text), months, microseconds) && *months != 0;
-}
-
-AssayExpr *assay_convert_months(AssayConverter *converter, AssayExpr *sum) {
-    int64_t months = 0;
-    int64_t rest = 0;
-    const size_t interval = sum->op == ASSAY_OP_ADD && has_months(sum->args[0], &months, &rest) ? 0 : 1;
-
-    if (!has_months(sum->args[interval], &months, &rest))
-        return sum;
-
-    g_auto(AssayArena) arena = {0};
-    g_autofree char *count = g_strdup_printf("%" G_GINT64_FORMAT, sum->op == ASSAY_OP_ADD ? months : -months);
-    AssayExpr *shift = assay_convert_call(converter, ASSAY_OP_TIMESTAMPADD, false, -1);
-    assay_expr_add(shift, assay_convert_leaf(converter, ASSAY_EXPR_STRING, "month", -1));
-    assay_expr_add(shift, assay_convert_leaf(converter, ASSAY_EXPR_NUMBER, count, -1));
-    assay_expr_add(shift, sum->args[1 - interval]);
-    sum->args[1 - interval] = shift;
-    if (rest == 0) {
-        sum->args[0] = sum->args[interval];
-        sum->n_args = 1;
-        assay_expr_free(sum);
-        return shift;
-    }
-    AssayExpr *literal = sum->args[interval]->args[0];
-    g_free(literal->text);
-    literal->text = assay_text_dup(assay_interval_format(rest, &arena));
-    return sum;
-}
-
 static AssayExpr *refuse_function(AssayConverter *converter, int32_t location, const char *name) {
     AssayNearest nearest;
 
@@ -118,39 +85,13 @@ static const char *as_unit(const PgQuery__Node *node) {
     return assay_as_string(node);
 }
 
-static AssayExpr *call_with_unit(AssayConverter *converter, AssayOp op, const char *unit, int32_t location) {
-    return assay_convert_join(assay_convert_call(converter, op, false, location),
-                              assay_convert_leaf(converter, ASSAY_EXPR_STRING, unit, location));
-}
-
-static AssayExpr *convert_extract(AssayConverter *converter, const char *part, const PgQuery__FuncCall *function) {
-    const PgQuery__FuncCall *age = assay_as_call_of(function->args[1], "age");
-    AssayOp op;
-
-    if (!assay_function_find(part, ASSAY_SYNTAX_CALL, &op) || op < ASSAY_OP_YEAR || op > ASSAY_OP_EPOCH) {
-        g_autofree char *shown = assay_text_excerpt(assay_text(part), 40);
-        g_autofree char *what = g_strdup_printf(_("“%s” as a part of a date"), shown);
-        return assay_convert_refuse(converter, function->location, what);
-    }
-    if (!age || op != ASSAY_OP_YEAR || age->n_args < 1 || age->n_args > 2)
-        return assay_convert_with(converter, assay_convert_call(converter, op, false, function->location),
-                                  function->args[1]);
-
-    AssayExpr *years =
-        assay_convert_with(converter, call_with_unit(converter, ASSAY_OP_TIMESTAMPDIFF, "year", age->location),
-                           age->args[age->n_args - 1]);
-    return age->n_args == 2
-               ? assay_convert_with(converter, years, age->args[0])
-               : assay_convert_join(years, assay_convert_call(converter, ASSAY_OP_CURRENT_DATE, false, -1));
-}
-
 static AssayExpr *convert_plain_call(AssayConverter *converter, AssayOp op, const PgQuery__FuncCall *function) {
     const size_t n_args = function->n_args;
     const char *unit =
         n_args > 0 && (op == ASSAY_OP_TIMESTAMPADD || op == ASSAY_OP_TIMESTAMPDIFF) ? as_unit(function->args[0]) : NULL;
 
     if (unit)
-        return assay_convert_with_all(converter, call_with_unit(converter, op, unit, function->location),
+        return assay_convert_with_all(converter, assay_convert_call_with_unit(converter, op, unit, function->location),
                                       function->args + 1, n_args - 1);
     if (op == ASSAY_OP_SUBSTRING && n_args == 2 && assay_as_string(function->args[1]))
         op = ASSAY_OP_REGEXP_EXTRACT;
@@ -182,11 +123,13 @@ AssayExpr *assay_convert_function(AssayConverter *converter, const PgQuery__Func
         return assay_convert_multiplier(converter, function);
     if (strcmp(name, "array_length") == 0 || strcmp(name, "cardinality") == 0)
         return assay_convert_array_length(converter, function);
+    if (strcmp(name, "age") == 0)
+        return assay_convert_refuse(converter, function->location, _("age() outside EXTRACT or a comparison"));
     if (strcmp(name, "array_to_string") == 0)
         return assay_convert_array_to_string(converter, function);
     if ((strcmp(name, "extract") == 0 || strcmp(name, "date_part") == 0) && function->n_args == 2 &&
         assay_as_string(function->args[0]))
-        return convert_extract(converter, assay_as_string(function->args[0]), function);
+        return assay_convert_extract(converter, assay_as_string(function->args[0]), function);
     if (assay_function_find(name, ASSAY_SYNTAX_CALL, &op))
         return convert_plain_call(converter, op, function);
     if (strcmp(name, "date") == 0 && function->n_args == 1) {

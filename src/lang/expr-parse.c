@@ -155,6 +155,8 @@ static AssayExpr *convert_operation(AssayConverter *converter, const PgQuery__AE
 
     if (operation->lexpr && operation->lexpr->node_case == PG_QUERY__NODE__NODE_ROW_EXPR)
         return assay_convert_row_comparison(converter, operation);
+    if (assay_compares_age(operation))
+        return assay_convert_age_comparison(converter, operation);
     switch (operation->kind) {
     case PG_QUERY__A__EXPR__KIND__AEXPR_OP:
         return convert_operator(converter, operation);

@@ -131,6 +131,7 @@ static const AssayFunction functions[ASSAY_N_OPS] = {
     [ASSAY_OP_DATEDIFF] = {"datediff", TAKES(2, 2, ARG(TIME)), GIVES(INTEGER), .scalar = assay_scalar_days},
     [ASSAY_OP_TIMESTAMPADD] = {"timestampadd", TAKES(3, 3, ARG(TEXT), ARG(INTEGER), ARG(TIME)), GIVES(DATETIME), .scalar = assay_scalar_add_units},
     [ASSAY_OP_TIMESTAMPDIFF] = {"timestampdiff", TAKES(3, 3, ARG(TEXT), ARG(TIME)), GIVES(INTEGER), .scalar = assay_scalar_count_units},
+    [ASSAY_OP_AGE_REST] = {"age_rest", TAKES(2, 2, ARG(TIME)), GIVES(INTERVAL), .scalar = assay_scalar_age_rest},
     [ASSAY_OP_MAKE_DATE] = {"make_date", TAKES(3, 3, ARG(INTEGER)), GIVES(DATE), .scalar = assay_scalar_make_date},
     [ASSAY_OP_TO_DATE] = {"to_date", TAKES(1, 3, ARG(AS_TEXT), ARG(TEXT), ARG(INTEGER)), GIVES(DATE), .scalar = assay_scalar_read_time},
     [ASSAY_OP_TO_TIMESTAMP] = {"to_timestamp", TAKES(2, 3, ARG(AS_TEXT), ARG(TEXT), ARG(INTEGER)), GIVES(DATETIME), .scalar = assay_scalar_read_time},

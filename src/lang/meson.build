@@ -4,6 +4,7 @@ library_sources += files(
   'expr-check.c',
   'expr-parse-call.c',
   'expr-parse-list.c',
+  'expr-parse-time.c',
   'expr-parse.c',
   'expr-print.c',
   'expr-rename.c',

@@ -101,6 +101,17 @@ static int64_t count_months(AssayDate date) {
     return (int64_t)date.year * 12 + date.month - 1;
 }
 
+static uint32_t count_days_in_month(AssayDate date) {
+    for (date.day = 31; !assay_date_is_real(date);)
+        date.day--;
+    return date.day;
+}
+
+/* Negative if `to` comes earlier in its month than `from` does. */
+static int64_t distance_in_month(Moment from, Moment to) {
+    return ((int64_t)to.date.day - from.date.day) * ASSAY_MICROSECONDS_PER_DAY + to.in_day - from.in_day;
+}
+
 AssayFault assay_scalar_add_units(const AssayCall *call, AssayValue *result) {
     const Moment moment = moment_of(&call->args[2]);
     int64_t count = 0;
@@ -120,8 +131,7 @@ AssayFault assay_scalar_add_units(const AssayCall *call, AssayValue *result) {
     if (month < 12 || month >= 12 * 10000)
         return ASSAY_FAULT_DATE_RANGE;
     AssayDate date = {(uint32_t)(month / 12), (uint32_t)(month % 12) + 1, moment.date.day};
-    while (!assay_date_is_real(date))
-        date.day--;
+    date.day = MIN(date.day, count_days_in_month(date));
     return assay_scalar_time(result, assay_date_to_days(date) * ASSAY_MICROSECONDS_PER_DAY + moment.in_day);
 }
 
@@ -138,8 +148,20 @@ AssayFault assay_scalar_count_units(const AssayCall *call, AssayValue *result) {
         return assay_scalar_integer(result, (to.microseconds - from.microseconds) / unit);
 
     const int64_t between = count_months(to.date) - count_months(from.date);
-    const int64_t rest = ((int64_t)to.date.day - from.date.day) * ASSAY_MICROSECONDS_PER_DAY + to.in_day - from.in_day;
+    const int64_t rest = distance_in_month(from, to);
     return assay_scalar_integer(result, (between - (between > 0 && rest < 0) + (between < 0 && rest > 0)) / months);
+}
+
+/* As in PostgreSQL, a month that is not whole has the length of the earlier moment's. */
+AssayFault assay_scalar_age_rest(const AssayCall *call, AssayValue *result) {
+    const Moment ends[] = {moment_of(&call->args[0]), moment_of(&call->args[1])};
+    const bool is_negative = ends[0].microseconds < ends[1].microseconds;
+    const Moment earlier = ends[!is_negative];
+    int64_t rest = distance_in_month(earlier, ends[is_negative]);
+
+    if (rest < 0)
+        rest += count_days_in_month(earlier.date) * ASSAY_MICROSECONDS_PER_DAY;
+    return assay_scalar_time(result, is_negative ? -rest : rest);
 }
 
 AssayFault assay_scalar_make_date(const AssayCall *call, AssayValue *result) {

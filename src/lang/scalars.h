@@ -32,7 +32,7 @@ AssayScalar assay_scalar_length, assay_scalar_change_case, assay_scalar_trim, as
 
 /* scalars-time.c */
 AssayScalar assay_scalar_time_part, assay_scalar_date_trunc, assay_scalar_days, assay_scalar_add_units,
-    assay_scalar_count_units, assay_scalar_make_date;
+    assay_scalar_count_units, assay_scalar_age_rest, assay_scalar_make_date;
 
 /* Nested replacements could otherwise make gigabytes out of one short cell. */
 #define ASSAY_MOST_TEXT_GROWTH (64 * 1024)

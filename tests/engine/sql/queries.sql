@@ -313,6 +313,10 @@ SELECT id, (regexp_match(word, 'a.'))[1], (regexp_match(word, '(a)(x)?'))[2], (r
 SELECT id, (n, site) <> (1, 'DK1'), (n, site) NOT IN ((1, 'DK1'), (NULL, 'SE1')), (n IS NULL)::int + (x IS NULL)::int, (n IS NULL) <> (x IS NULL), ok = (n > 2), ok > false, NULL = NULL, NULL IS NULL, n ISNULL, n NOTNULL FROM m
 SELECT id, x BETWEEN n AND 5, word BETWEEN 'a' AND 'b', n NOT BETWEEN NULL AND 2, n IN (NULL), x IN (2, 2.5, 1e1), word IN (site, tags, 'a') FROM m
 SELECT sum(record_id) / 8, max(record_id) / 7 FROM m
+SELECT id, extract(year FROM age(at, day)) / 2, extract(month FROM age(at, day)), extract(day FROM age(at, day)), date_part('hour', age(day, at)), extract(second FROM age(day, at)), extract(epoch FROM age(day, at)) FROM m
+SELECT a, b, extract(month FROM age(date '2019-11-29' + a * 7, date '2020-01-27' + b)), extract(day FROM age(date '2019-11-29' + a * 7, date '2020-01-27' + b)), age(date '2019-11-29' + a * 7, date '2020-01-27' + b) >= interval '2 months' FROM generate_series(0, 25) AS a, generate_series(0, 6) AS b
+SELECT id, age(at, day) > '1 year 2 mons', interval '1' month <= age(at, day), age(at, day) NOT BETWEEN interval '-1 year' AND '30 days', age(day, at) < age(at, day), age(day) > interval '2 years' FROM m
+SELECT record_id FROM m WHERE age(at, day) > interval '4 months 15 days'
 
 -- Outer joins
 SELECT m.record_id FROM m LEFT JOIN s ON code = site AND ok WHERE coalesce(depth, 0) = 0

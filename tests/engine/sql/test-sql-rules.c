@@ -91,6 +91,8 @@ static void test_what_is_refused_is_named(void) {
         {"SELECT k FROM t EXCEPT ALL SELECT k FROM r", "ALL"},
         {"SELECT k COLLATE \\`da_DK\\` FROM t", "COLLATE"},
         {"SELECT record_id FROM t WHERE k ~ '('", "pattern"},
+        {"SELECT now() + age(now())", "age() outside"},
+        {"SELECT extract(week FROM age(now()))", "length of time"},
         {"SELECT array_agg(k ORDER BY n) FROM t", "outside array_to_string"},
         {"SELECT array_to_string(array_agg(k), ',', '-') FROM t", "array"},
     };
