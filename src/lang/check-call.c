@@ -119,15 +119,31 @@ static bool check_pattern(const AssayChecker *checker, const AssayExpr *expr) {
            ASSAY_PROBLEM(checker->problem, source->span, "%s", error->message);
 }
 
-/* A unit, a format or flags that are written out can be tried at once, on any values. */
+/* Which argument is a unit, a format or flags; SIZE_MAX if none is. */
+static size_t position_of_option(AssayOp op) {
+    switch (op) {
+    case ASSAY_OP_DATE_TRUNC:
+    case ASSAY_OP_TIMESTAMPADD:
+    case ASSAY_OP_TIMESTAMPDIFF:
+        return 0;
+    case ASSAY_OP_TO_DATE:
+    case ASSAY_OP_TO_TIMESTAMP:
+    case ASSAY_OP_TO_CHAR:
+    case ASSAY_OP_TO_NUMBER:
+        return 1;
+    case ASSAY_OP_REGEXP_LIKE:
+        return 2;
+    case ASSAY_OP_REGEXP_REPLACE:
+        return 3;
+    default:
+        return SIZE_MAX;
+    }
+}
+
+/* An option that is written out can be tried at once, on any values. */
 static bool check_options(const AssayChecker *checker, const AssayExpr *expr) {
-    const size_t position =
-        expr->op == ASSAY_OP_REGEXP_REPLACE                            ? 3
-        : expr->op == ASSAY_OP_REGEXP_LIKE                             ? 2
-        : expr->op >= ASSAY_OP_TO_DATE && expr->op <= ASSAY_OP_TO_CHAR ? 1
-        : expr->op == ASSAY_OP_DATE_TRUNC || expr->op == ASSAY_OP_TIMESTAMPADD || expr->op == ASSAY_OP_TIMESTAMPDIFF
-            ? 0
-            : SIZE_MAX;
+    const size_t position = position_of_option(expr->op);
+
     if (position >= expr->n_args || expr->args[position]->kind != ASSAY_EXPR_STRING ||
         assay_has_placeholder(expr->args[position]->text))
         return true;

@@ -136,6 +136,7 @@ static const AssayFunction functions[ASSAY_N_OPS] = {
     [ASSAY_OP_TO_DATE] = {"to_date", TAKES(1, 3, ARG(AS_TEXT), ARG(TEXT), ARG(INTEGER)), GIVES(DATE), .scalar = assay_scalar_read_time},
     [ASSAY_OP_TO_TIMESTAMP] = {"to_timestamp", TAKES(2, 3, ARG(AS_TEXT), ARG(TEXT), ARG(INTEGER)), GIVES(DATETIME), .scalar = assay_scalar_read_time},
     [ASSAY_OP_TO_CHAR] = {"to_char", TAKES(2, 2, ARG(TIME), ARG(TEXT)), GIVES(TEXT), .scalar = assay_scalar_write_time},
+    [ASSAY_OP_TO_NUMBER] = {"to_number", TAKES(2, 2, ARG(TEXT)), GIVES(DECIMAL), .scalar = assay_scalar_read_number},
     [ASSAY_OP_ISNUMERIC] = {"isnumeric", TAKES(1, 1, ARG(AS_TEXT)), GIVES(BOOLEAN)},
     [ASSAY_OP_ISDATE] = {"isdate", TAKES(1, 1, ARG(AS_TEXT)), GIVES(BOOLEAN)},
     [ASSAY_OP_CURRENT_DATE] = {"current_date", WRITTEN(KEYWORD, ATOM), GIVES(DATE)},

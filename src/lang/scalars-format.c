@@ -70,3 +70,88 @@ AssayFault assay_scalar_write_time(const AssayCall *call, AssayValue *result) {
         return ASSAY_FAULT_BAD_OPTION;
     return assay_scalar_text(result, assay_text_copy(assay_text_of_buffer(text), call->arena));
 }
+
+typedef struct {
+    AssayText places; /* each is a digit, the point or a comma */
+    int64_t n_whole;
+    int64_t n_decimals;
+    bool has_point;
+    bool sign_may_follow;
+} NumberFormat;
+
+static bool is_one_of(char byte, const char *bytes) {
+    return byte && strchr(bytes, g_ascii_toupper(byte));
+}
+
+static bool parse_number_format(AssayText text, NumberFormat *format) {
+    const size_t first = text.length > 0 && is_one_of(text.data[0], "S");
+    const size_t end = text.length - (first == 0 && text.length > 0 && is_one_of(text.data[text.length - 1], "S"));
+
+    *format = (NumberFormat){assay_text_slice(text, first, end), .sign_may_follow = end - first < text.length};
+    for (size_t i = first; i < end; i++) {
+        if (is_one_of(text.data[i], "90"))
+            ++*(format->has_point ? &format->n_decimals : &format->n_whole);
+        else if (is_one_of(text.data[i], ".D") && !format->has_point)
+            format->has_point = true;
+        else if (!is_one_of(text.data[i], ",G"))
+            return false;
+    }
+    return format->n_whole + format->n_decimals > 0;
+}
+
+typedef struct {
+    AssayText rest;
+    GString *digits; /* and the point */
+    char sign;
+    bool has_point;
+    int64_t n_decimals;
+} NumberReader;
+
+/* The next byte if it is one of these, and then it is taken; else 0. */
+static char take(NumberReader *reader, const char *bytes) {
+    if (reader->rest.length == 0 || !is_one_of(reader->rest.data[0], bytes))
+        return 0;
+    reader->rest.length--;
+    return *reader->rest.data++;
+}
+
+/* A place takes one byte, after a space and the sign, and passes over it unless it belongs to a number. */
+static void read_place(NumberReader *reader, const NumberFormat *format, bool is_for_digit) {
+    take(reader, " ");
+    if (!reader->sign && is_for_digit && reader->digits->len == reader->has_point)
+        reader->sign = take(reader, "+-");
+
+    const char byte = take(reader, format->has_point && !reader->has_point ? "0123456789." : "0123456789");
+    if (!byte) {
+        reader->rest = assay_text_slice(reader->rest, MIN(reader->rest.length, 1), reader->rest.length);
+    } else if (!reader->has_point || reader->n_decimals++ < format->n_decimals) {
+        g_string_append_c(reader->digits, byte);
+        reader->has_point |= byte == '.';
+        if (!reader->sign && format->sign_may_follow && reader->digits->len > reader->has_point)
+            reader->sign = take(reader, "+-");
+    }
+}
+
+/* Null where PostgreSQL fails: without any digit, or with too many before the point. */
+AssayFault assay_scalar_read_number(const AssayCall *call, AssayValue *result) {
+    g_autoptr(GString) digits = g_string_new(NULL);
+    NumberReader reader = {call->args[0].text, digits};
+    NumberFormat format;
+
+    if (!parse_number_format(call->args[1].text, &format))
+        return ASSAY_FAULT_BAD_OPTION;
+    for (size_t i = 0; i < format.places.length; i++) {
+        if (is_one_of(format.places.data[i], ",G"))
+            take(&reader, ",");
+        else
+            read_place(&reader, &format, g_ascii_isdigit(format.places.data[i]));
+    }
+    if (!assay_decimal_parse(assay_text_of_buffer(digits), '.', &result->number))
+        return assay_scalar_null(result);
+    if (reader.sign == '-')
+        result->number.coefficient = -result->number.coefficient;
+    result->is_null =
+        result->number.coefficient != 0 &&
+        assay_decimal_count_digits(result->number) - assay_decimal_count_places(result->number) > format.n_whole;
+    return ASSAY_FAULT_NONE;
+}

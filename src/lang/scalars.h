@@ -6,7 +6,7 @@
 typedef AssayFault AssayScalar(const AssayCall *call, AssayValue *result);
 
 /* scalars-format.c */
-AssayScalar assay_scalar_read_time, assay_scalar_write_time;
+AssayScalar assay_scalar_read_time, assay_scalar_write_time, assay_scalar_read_number;
 
 /* scalars-general.c */
 AssayScalar assay_scalar_compare, assay_scalar_is_distinct, assay_scalar_nullif, assay_scalar_extreme,

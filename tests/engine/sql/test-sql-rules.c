@@ -91,6 +91,7 @@ static void test_what_is_refused_is_named(void) {
         {"SELECT k FROM t EXCEPT ALL SELECT k FROM r", "ALL"},
         {"SELECT k COLLATE \\`da_DK\\` FROM t", "COLLATE"},
         {"SELECT record_id FROM t WHERE k ~ '('", "pattern"},
+        {"SELECT to_number(k, '###.##') FROM t", "'###.##'"},
         {"SELECT now() + age(now())", "age() outside"},
         {"SELECT extract(week FROM age(now()))", "length of time"},
         {"SELECT array_agg(k ORDER BY n) FROM t", "outside array_to_string"},
@@ -354,6 +355,7 @@ static void test_functions_of_dremio_and_postgis(void) {
         {"datediff('2020-03-01', '2020-02-01'), date_add('2020-02-28', 2), timestampdiff(month, '2020-01-31', "
          "'2020-03-30')",
          "29|2020-03-01|1"},
+        {"to_number('none', '9999'), to_number('123', '99.9'), to_number('12', '99.9')", "||12"},
         {"median(g), listagg(g, '+') FROM generate_series(1, 4) AS g", "2.5|1+2+3+4"},
         {"st_area(" SQUARE "), st_perimeter(" SQUARE "), st_srid(" SQUARE "), st_geometrytype(" SQUARE ")",
          "16|16|4326|ST_Polygon"},
