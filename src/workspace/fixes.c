@@ -2,8 +2,8 @@
 
 #include "base/calendar.h"
 #include "base/error.h"
-#include "engine/record-map.h"
 #include "engine/hints.h"
+#include "engine/record-map.h"
 #include "read/input.h"
 #include "workspace/twins.h"
 

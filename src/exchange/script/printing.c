@@ -62,6 +62,18 @@ static bool suits_spark(const AssayExpr *call) {
             (!has_count || call->args[call->op != ASSAY_OP_NTILE]->kind == ASSAY_EXPR_NUMBER));
 }
 
+/* With DISTINCT, a database sorts by nothing but the value that is aggregated. */
+static bool can_be_sorted(AssayPrinter *printer, const AssayExpr *call) {
+    const GPtrArray *order = call->aggregation->order;
+
+    for (guint k = 0; call->aggregation->is_distinct && k < order->len; k++) {
+        const AssayExpr *key = ((const AssaySortKey *)order->pdata[k])->expr;
+        if (call->n_args == 0 || assay_printer_lower(printer, key) != assay_printer_lower(printer, call->args[0]))
+            return false;
+    }
+    return true;
+}
+
 /* The places of $8 and $9. */
 enum { DISTINCT_ARG = 7, ORDER_ARG };
 
@@ -74,7 +86,7 @@ static const char *fill_call(AssayScript *script, const AssayExpr *call, const c
         args[i] = assay_script_node(script, assay_printer_lower(&script->printer, call->args[i]));
 
     /* FILTER and OVER can follow only the aggregate itself. */
-    if (!template ||
+    if (!template || (aggregation && !can_be_sorted(&script->printer, call)) ||
         (aggregation && (aggregation->filter || aggregation->is_window) && g_str_has_prefix(template, "CAST")) ||
         (aggregation && aggregation->is_distinct && call->op == ASSAY_OP_MEDIAN) ||
         (aggregation && script->target == ASSAY_TARGET_SPARK && !suits_spark(call)))
