@@ -7,10 +7,10 @@ enum { RECORD_IS_ROUGH = 1, RECORD_IS_ESCAPED = 2 };
 /* Room for a last line end, a block that starts on it, and the padding that cells promise. */
 enum { SPARE_BYTES = 1 + 64 + ASSAY_PADDING };
 
-enum { LARGEST_USUAL_CHUNK = 4 << 20 };
+enum { LARGEST_USUAL_CHUNK = 4 << 20, CACHE_LINE = 64 };
 
 void assay_csv_chunk_clear(AssayCsvChunk *chunk) {
-    g_free(chunk->bytes);
+    g_free(chunk->memory);
     g_free(chunk->split.ends);
     g_free(chunk->split.lines);
     g_free(chunk->split.notes);
@@ -23,10 +23,16 @@ void assay_csv_chunk_clear(AssayCsvChunk *chunk) {
 }
 
 bool assay_csv_chunk_read(AssayCsvChunk *chunk, const AssayInput *input, uint64_t offset, size_t size, GError **error) {
+    size_t lead = chunk->length > 0 ? (size_t)(chunk->bytes - chunk->memory) : 0;
+
     if (chunk->length + size + SPARE_BYTES > chunk->capacity) {
         chunk->capacity = MAX(chunk->length + size + SPARE_BYTES, chunk->capacity + chunk->capacity / 2);
-        chunk->bytes = g_realloc(chunk->bytes, chunk->capacity);
+        chunk->memory = g_realloc(chunk->memory, CACHE_LINE + chunk->capacity);
     }
+    /* Bytes keep their place in a cache line. AMD's Zen 3 copies four times as slowly to a place just past that. */
+    if (chunk->length == 0)
+        lead = (offset - (uintptr_t)chunk->memory) % CACHE_LINE;
+    chunk->bytes = chunk->memory + lead;
     if (!assay_input_read(input, chunk->bytes + chunk->length, size, offset, error))
         return false;
     chunk->length += size;

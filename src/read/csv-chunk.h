@@ -13,7 +13,8 @@ typedef enum {
 
 /* Its memory is kept from one use to the next. A zeroed chunk is ready. */
 typedef struct {
-    char *bytes;
+    char *memory;
+    char *bytes; /* near its start */
     size_t length;
     size_t capacity;
     AssayCsvSplit split;
