@@ -162,6 +162,22 @@ static inline uint64_t assay_numbers_compare(const int64_t *a, size_t a_step, bo
 
 #endif
 
+/* Whether any of 64 bytes is one of four. */
+static inline bool assay_bytes_have_any(const char *bytes, const char wanted[4]) {
+#if defined(ASSAY_USE_AVX2)
+    __m256i found = _mm256_setzero_si256(); /* to gather its bits takes longer than to compare */
+
+    for (size_t i = 0; i < 4; i++) {
+        const __m256i all = _mm256_set1_epi8(wanted[i]);
+        found |= _mm256_cmpeq_epi8(assay_load_half(bytes), all) | _mm256_cmpeq_epi8(assay_load_half(bytes + 32), all);
+    }
+    return _mm256_movemask_epi8(found) != 0;
+#else
+    return (assay_bytes_equal(bytes, wanted[0]) | assay_bytes_equal(bytes, wanted[1]) |
+            assay_bytes_equal(bytes, wanted[2]) | assay_bytes_equal(bytes, wanted[3])) != 0;
+#endif
+}
+
 /* The first `rows` flags as a mask. The array must have room for whole words of rows. */
 static inline AssayMask assay_mask_of_flags(uint8_t *flags, size_t rows) {
     AssayMask mask = {0};

@@ -69,13 +69,9 @@ static inline uint32_t *write_lines(uint32_t *out, uint64_t line_ends, uint64_t 
     return end;
 }
 
-static inline bool is_plain_block(const char *block, char separator) {
-    return (assay_bytes_equal(block, '\n') | assay_bytes_equal(block, '\r') | assay_bytes_equal(block, separator) |
-            assay_bytes_equal(block, '"')) == 0;
-}
-
 static void split(AssayCsvSplit *result) {
     const AssayCsvSplit job = *result;
+    const char marks[] = {'\n', '\r', '"', job.separator};
     QuoteCarry carry = {.after_end = 1};
     uint32_t *lines = job.lines;
     AssayCsvNote *notes = job.notes;
@@ -93,7 +89,7 @@ static void split(AssayCsvSplit *result) {
 
         unusual |= assay_bytes_below(block, 1);
         if ((delimiters | quotes | carry.after_end | carry.after_closing) == 0) { /* the middle of a long cell */
-            for (; offset + 64 < job.length && is_plain_block(job.bytes + offset + 64, job.separator); offset += 64)
+            for (; offset + 64 < job.length && !assay_bytes_have_any(job.bytes + offset + 64, marks); offset += 64)
                 unusual |= assay_bytes_below(job.bytes + offset + 64, 1);
             carry.after_space = assay_byte_may_be_space(job.bytes[offset + 63]);
             continue;
