@@ -77,18 +77,31 @@ typedef struct {
     int64_t n_decimals;
     bool has_point;
     bool sign_may_follow;
+    bool ignores_commas; /* its own, as PostgreSQL does after FM: one in the text then uses up a place */
 } NumberFormat;
 
 static bool is_one_of(char byte, const char *bytes) {
     return byte && strchr(bytes, g_ascii_toupper(byte));
 }
 
-static bool parse_number_format(AssayText text, NumberFormat *format) {
-    const size_t first = text.length > 0 && is_one_of(text.data[0], "S");
-    const size_t end = text.length - (first == 0 && text.length > 0 && is_one_of(text.data[text.length - 1], "S"));
+static bool skip_word(AssayText *text, const char *word) {
+    const bool is_there = text->length >= strlen(word) && g_ascii_strncasecmp(text->data, word, strlen(word)) == 0;
 
-    *format = (NumberFormat){assay_text_slice(text, first, end), .sign_may_follow = end - first < text.length};
-    for (size_t i = first; i < end; i++) {
+    *text = assay_text_slice(*text, is_there ? strlen(word) : 0, text->length);
+    return is_there;
+}
+
+static bool parse_number_format(AssayText text, NumberFormat *format) {
+    const bool is_filled = skip_word(&text, "FM");
+
+    if (skip_word(&text, "SG"))
+        return false;
+
+    const bool starts_with_sign = skip_word(&text, "S");
+    const bool ends_with_sign = !starts_with_sign && text.length > 0 && is_one_of(text.data[text.length - 1], "S");
+    text.length -= ends_with_sign;
+    *format = (NumberFormat){text, .sign_may_follow = starts_with_sign || ends_with_sign, .ignores_commas = is_filled};
+    for (size_t i = 0; i < text.length; i++) {
         if (is_one_of(text.data[i], "90"))
             ++*(format->has_point ? &format->n_decimals : &format->n_whole);
         else if (is_one_of(text.data[i], ".D") && !format->has_point)
@@ -141,10 +154,10 @@ AssayFault assay_scalar_read_number(const AssayCall *call, AssayValue *result) {
     if (!parse_number_format(call->args[1].text, &format))
         return ASSAY_FAULT_BAD_OPTION;
     for (size_t i = 0; i < format.places.length; i++) {
-        if (is_one_of(format.places.data[i], ",G"))
-            take(&reader, ",");
-        else
+        if (!is_one_of(format.places.data[i], ",G"))
             read_place(&reader, &format, g_ascii_isdigit(format.places.data[i]));
+        else if (!format.ignores_commas)
+            take(&reader, ",");
     }
     if (!assay_decimal_parse(assay_text_of_buffer(digits), '.', &result->number))
         return assay_scalar_null(result);

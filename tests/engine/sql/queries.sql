@@ -317,7 +317,7 @@ SELECT id, extract(year FROM age(at, day)) / 2, extract(month FROM age(at, day))
 SELECT a, b, extract(month FROM age(date '2019-11-29' + a * 7, date '2020-01-27' + b)), extract(day FROM age(date '2019-11-29' + a * 7, date '2020-01-27' + b)), age(date '2019-11-29' + a * 7, date '2020-01-27' + b) >= interval '2 months' FROM generate_series(0, 25) AS a, generate_series(0, 6) AS b
 SELECT id, age(at, day) > '1 year 2 mons', interval '1' month <= age(at, day), age(at, day) NOT BETWEEN interval '-1 year' AND '30 days', age(day, at) < age(at, day), age(day) > interval '2 years' FROM m
 SELECT record_id FROM m WHERE age(at, day) > interval '4 months 15 days'
-SELECT t, to_number(t, '999G999D99'), to_number(t, '9999999.9'), to_number(t, 'S0000000'), to_number(t, '999,999.999s') FROM (VALUES ('1'), ('-12.5'), (' +1,234.567'), ('12 345'), ('7.25-'), ('.5'), ('$19.99'), (NULL)) AS v (t)
+SELECT t, to_number(t, '999G999D99'), to_number(t, '9999999.9'), to_number(t, 'FM999G999.999'), to_number(t, 'S0000000'), to_number(t, '999,999.999s') FROM (VALUES ('1'), ('-12.5'), (' +1,234.567'), ('12 345'), ('7.25-'), ('.5'), ('$19.99'), (NULL)) AS v (t)
 
 -- Outer joins
 SELECT m.record_id FROM m LEFT JOIN s ON code = site AND ok WHERE coalesce(depth, 0) = 0

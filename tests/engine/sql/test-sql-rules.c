@@ -92,6 +92,7 @@ static void test_what_is_refused_is_named(void) {
         {"SELECT k COLLATE \\`da_DK\\` FROM t", "COLLATE"},
         {"SELECT record_id FROM t WHERE k ~ '('", "pattern"},
         {"SELECT to_number(k, '###.##') FROM t", "'###.##'"},
+        {"SELECT to_number(k, 'SG99') FROM t", "'SG99'"},
         {"SELECT now() + age(now())", "age() outside"},
         {"SELECT extract(week FROM age(now()))", "length of time"},
         {"SELECT array_agg(k ORDER BY n) FROM t", "outside array_to_string"},
