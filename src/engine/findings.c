@@ -111,8 +111,11 @@ static void add_pages(Export *export, PageKind kind, guint first_place) {
 
 static void paginate(Export *export) {
     const AssayRun *run = export->run;
+    g_autoptr(GArray) flagging = g_array_new(FALSE, FALSE, sizeof(guint));
 
     for (guint place = 0; place < run->results.outcomes->len; place++) {
+        if (assay_run_rule(run, place)->records.count > 0)
+            g_array_append_val(flagging, place);
         for (uint64_t first = 0; first < assay_run_rule(run, place)->n_loose; first += USUAL_PAGE_FINDINGS) {
             const Page page = {PAGE_LOOSE, export->places->len, 1, (AssayRecord)first, 0};
             g_array_append_val(export->places, place);
@@ -125,9 +128,9 @@ static void paginate(Export *export) {
     }
     for (guint t = 0; t < run->tables->len; t++) {
         const guint first_place = export->places->len;
-        for (guint place = 0; place < run->results.outcomes->len; place++) {
-            if (assay_run_rule(run, place)->table == run->tables->pdata[t] &&
-                assay_run_rule(run, place)->records.count > 0)
+        for (guint f = 0; f < flagging->len; f++) {
+            const guint place = g_array_index(flagging, guint, f);
+            if (assay_run_rule(run, place)->table == run->tables->pdata[t])
                 g_array_append_val(export->places, place);
         }
         add_pages(export, PAGE_RECORDS, first_place);

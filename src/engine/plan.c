@@ -4,17 +4,14 @@
 #include "engine/sql/query-run.h"
 
 static AssayTableRun *find_table_run(const AssayRun *run, const AssayTable *table) {
-    for (guint t = 0; t < run->tables->len; t++) {
-        AssayTableRun *found = run->tables->pdata[t];
-        if (found->table == table)
-            return found;
-    }
-    return NULL;
+    return g_hash_table_lookup(run->by_table, table);
 }
 
 static AssayTableRun *add_table_run(AssayRun *run, const AssayProject *project, const AssayTable *table) {
     AssayTableRun *added = assay_table_run_new(project, table, run->references, run->parameters, run->now);
     g_ptr_array_add(run->tables, added);
+    if (!find_table_run(run, table))
+        g_hash_table_insert(run->by_table, (AssayTable *)table, added);
     return added;
 }
 

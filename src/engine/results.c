@@ -29,12 +29,14 @@ AssayRun *assay_run_new(const AssayProject *project, unsigned n_workers) {
     run->input_paths = g_ptr_array_new_with_free_func(g_free);
     run->references = assay_references_new();
     run->tables = g_ptr_array_new_with_free_func((GDestroyNotify)assay_table_run_free);
+    run->by_table = g_hash_table_new(NULL, NULL);
     return run;
 }
 
 static void clear_run(void *data) {
     AssayRun *run = data;
 
+    g_hash_table_unref(run->by_table);
     g_ptr_array_unref(run->tables);
     g_clear_pointer(&run->no_table, assay_table_run_free);
     g_ptr_array_unref(run->results.outcomes);

@@ -18,6 +18,7 @@ typedef struct {
     AssayCatalog *catalog;   /* made for the first SQL rule */
     AssayTableRun *no_table; /* for the rules about parameters */
     GPtrArray *tables;       /* the project's in order, then those of other projects */
+    GHashTable *by_table;    /* the first of those for each AssayTable */
     guint n_form_outcomes;
     bool is_partial; /* enabled rules were left out, so it cannot be ready */
 } AssayRun;
