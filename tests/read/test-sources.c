@@ -142,8 +142,11 @@ static GString *random_csv(GRand *random) {
     const bool is_wild = g_rand_int_range(random, 0, 4) > 0;
     GString *text = g_string_new("a,b,c\n");
 
-    for (int n = g_rand_int_range(random, 0, is_wild ? 500 : 2500); n > 0; n--)
+    for (int n = g_rand_int_range(random, 0, is_wild ? 500 : 2500); n > 0; n--) {
         g_string_append(text, is_wild ? TEST_PICK(random, wild) : TEST_PICK(random, tame));
+        if (is_wild && g_rand_int_range(random, 0, 50) == 0) /* a long cell, whose middle is passed over */
+            g_string_append_printf(text, "x%*s", g_rand_int_range(random, 64, 300), n % 2 ? "" : "y");
+    }
     return text;
 }
 
