@@ -1,7 +1,5 @@
 #include "app/assay-application.h"
 
-#include <gtksourceview/gtksource.h>
-
 #include "app/assay-dialogs.h"
 #include "app/assay-drafts.h"
 #include "app/assay-settings.h"
@@ -43,7 +41,6 @@ static void startup(GApplication *application) {
     g_autoptr(GAction) keep_messages = g_settings_create_action(assay_settings(), "keep-messages");
 
     G_APPLICATION_CLASS(assay_application_parent_class)->startup(application);
-    gtk_source_init();
     assay_mend_stock_names();
     gtk_window_set_default_icon_name(ASSAY_APP_ID);
     load_feature_styles(application);

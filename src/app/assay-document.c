@@ -16,7 +16,7 @@ struct _AssayDocument {
 G_DEFINE_FINAL_TYPE(AssayDocument, assay_document, G_TYPE_OBJECT)
 
 enum { PROP_MODIFIED = 1, PROP_EDITABLE, N_PROPERTIES };
-enum { OPENED, CHANGED, TABLE_SELECTED, DATA_CHANGED, SETTLE, TYPED, SKETCH, TOAST, N_SIGNALS };
+enum { OPENED, CHANGED, TABLE_SELECTED, SETTLE, TYPED, SKETCH, TOAST, N_SIGNALS };
 enum { ERROR_TOAST_SECONDS = 8 };
 
 static GParamSpec *properties[N_PROPERTIES];
@@ -199,12 +199,8 @@ AssayLoadedData *assay_document_get_data(AssayDocument *self) {
 }
 
 void assay_document_set_data(AssayDocument *self, AssayLoadedData *data) {
-    if (data == self->data)
-        return;
-
     G_GNUC_UNUSED g_autoptr(AssayLoadedData) former = self->data;
     self->data = data ? assay_loaded_data_ref(data) : NULL;
-    g_signal_emit(self, signals[DATA_CHANGED], 0);
 }
 
 void assay_document_add_toast(AssayDocument *self, AdwToast *toast) {
@@ -277,8 +273,7 @@ static void finalize(GObject *object) {
 }
 
 static void assay_document_class_init(AssayDocumentClass *klass) {
-    static const char *const names[] = {"opened", "changed", "table-selected", "data-changed",
-                                        "settle", "typed",   "sketch",         "toast"};
+    static const char *const names[] = {"opened", "changed", "table-selected", "settle", "typed", "sketch", "toast"};
     GObjectClass *object_class = G_OBJECT_CLASS(klass);
 
     object_class->get_property = get_property;

@@ -4,7 +4,6 @@
  *   opened          another project took the place of the old one, and ids mean nothing any more; "changed" follows
  *   changed         there is a new current version: an edit, undo, redo, opening, or saving under another name
  *   table-selected  the sidebar's table is another one
- *   data-changed    the loaded data are others
  *   settle          a command is about to run or the window to close: commit what is half typed
  *   typed           what is half typed has changed
  *   sketch          a document that nobody sees: commit to that what is half typed, and leave the controls alone

@@ -42,8 +42,7 @@ static void show_recent(AssayWelcome *self) {
         return;
 
     g_auto(GStrv) paths = assay_recent_list();
-    for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(self->recent_list, 0));)
-        gtk_list_box_remove(self->recent_list, GTK_WIDGET(row));
+    assay_list_box_empty(self->recent_list);
     for (size_t i = 0; i < MOST_SHOWN && paths[i]; i++)
         gtk_list_box_append(self->recent_list, new_recent_row(paths[i]));
     gtk_widget_set_visible(self->recent_box, *paths != NULL);

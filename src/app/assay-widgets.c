@@ -1,6 +1,9 @@
 #include "app/assay-widgets.h"
 
 #include "app/assay-settings.h"
+#include "base/text.h"
+
+enum { LONGEST_MENU_LABEL = 70 };
 
 void assay_name_control(void *widget, const char *format, ...) {
     va_list arguments;
@@ -62,6 +65,11 @@ void assay_box_empty(GtkBox *box) {
         gtk_box_remove(box, child);
 }
 
+void assay_list_box_empty(GtkListBox *list) {
+    for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(list, 0));)
+        gtk_list_box_remove(list, GTK_WIDGET(row));
+}
+
 void assay_set_style(void *widget, const char *style, bool is_on) {
     (is_on ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(widget, style);
 }
@@ -82,13 +90,40 @@ void assay_bind_keys(void *widget, const char *triggers, const char *action) {
     gtk_widget_add_controller(widget, controller);
 }
 
-AdwActionRow *assay_plain_row_new(const char *title, const char *subtitle) {
+static void *new_plain_row(GType type, const char *title, const char *subtitle) {
     g_autofree char *title_markup = g_markup_escape_text(title, -1);
     g_autofree char *subtitle_markup = g_markup_escape_text(subtitle ? subtitle : "", -1);
-    AdwActionRow *row = g_object_new(ADW_TYPE_ACTION_ROW, "title", title_markup, "subtitle", subtitle_markup, NULL);
+    AdwActionRow *row = g_object_new(type, "title", title_markup, "subtitle", subtitle_markup, NULL);
 
     assay_name_control(row, "%s", title);
     return row;
+}
+
+AdwActionRow *assay_plain_row_new(const char *title, const char *subtitle) {
+    return new_plain_row(ADW_TYPE_ACTION_ROW, title, subtitle);
+}
+
+AdwComboRow *assay_combo_row_new(const char *title, const char *subtitle, GtkStringList *items) {
+    AdwComboRow *row = new_plain_row(ADW_TYPE_COMBO_ROW, title, subtitle);
+
+    adw_combo_row_set_model(row, G_LIST_MODEL(items));
+    return row;
+}
+
+char *assay_menu_label(const char *text) {
+    g_autofree char *excerpt = assay_text_excerpt(assay_text(text), LONGEST_MENU_LABEL);
+    GString *label = g_string_new(excerpt);
+
+    g_string_replace(label, "_", "__", 0);
+    return g_string_free(label, FALSE);
+}
+
+GtkWidget *assay_strip_new(GtkWidget *const *widgets) {
+    GtkGrid *strip = g_object_new(GTK_TYPE_GRID, "column-spacing", 12, NULL);
+
+    for (int column = 0; widgets[column]; column++)
+        gtk_grid_attach(strip, widgets[column], column, 0, 1, 1);
+    return GTK_WIDGET(strip);
 }
 
 void assay_show_toast(AdwToastOverlay *overlay, AdwToast *toast) {

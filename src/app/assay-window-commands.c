@@ -88,7 +88,7 @@ void assay_window_add_commands(AssayWindow *self, const char *group, const Assay
 static const char *data_step_title(AssayWindow *self, bool is_redo) {
     const AssayDataHooks *hooks = self->data_hooks;
 
-    if (!hooks || !hooks->undo || !assay_window_is_showing(self, ASSAY_PAGE_DATA))
+    if (!hooks || !assay_window_is_showing(self, ASSAY_PAGE_DATA))
         return NULL;
     return (is_redo ? hooks->redo_title : hooks->undo_title)(assay_window_get_page(self, ASSAY_PAGE_DATA));
 }

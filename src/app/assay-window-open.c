@@ -3,6 +3,7 @@
 #include "app/assay-dialogs.h"
 #include "app/assay-job.h"
 #include "app/assay-settings.h"
+#include "app/assay-widgets.h"
 #include "app/assay-window-private.h"
 #include "app/data/assay-outside-files.h"
 #include "app/suggest/assay-suggest.h"
@@ -53,7 +54,7 @@ AssayWindow *assay_window_find_free(AssayWindow *self) {
 }
 
 static void pass_data(AssayWindow *self, GStrv paths) {
-    if (paths && *paths && self->data_hooks)
+    if (paths && *paths)
         self->data_hooks->receive_files(assay_window_get_page(self, ASSAY_PAGE_DATA), (const char *const *)paths);
 }
 
@@ -252,10 +253,8 @@ static void list_recent(AssayWindow *self) {
     g_menu_remove_all(self->recent_menu);
     for (GStrv path = paths; *path; path++) {
         g_autofree char *name = g_filename_display_basename(*path);
-        g_autoptr(GString) label = g_string_new(name);
-        g_string_replace(label, "_", "__", 0);
-
-        g_autoptr(GMenuItem) item = g_menu_item_new(label->str, NULL);
+        g_autofree char *label = assay_menu_label(name);
+        g_autoptr(GMenuItem) item = g_menu_item_new(label, NULL);
         g_menu_item_set_action_and_target_value(item, "win.open-recent", g_variant_new_bytestring(*path));
         g_menu_append_item(self->recent_menu, item);
     }

@@ -201,9 +201,8 @@ static void save_project(AssayWindow *self, Then then) {
 
 static void save(void *window) {
     AssayWindow *self = window;
-    const AssayDataHooks *hooks = self->data_hooks;
 
-    if (hooks && hooks->save && hooks->save(assay_window_get_page(self, ASSAY_PAGE_DATA)))
+    if (self->data_hooks->save(assay_window_get_page(self, ASSAY_PAGE_DATA)))
         return;
     if (assay_document_is_editable(self->document))
         save_project(self, THEN_STAY);
@@ -236,15 +235,11 @@ static void confirm_project(AssayWindow *self) {
 }
 
 static gboolean on_close_request(AssayWindow *self) {
-    g_autoptr(AssayWindow) kept = g_object_ref(self);
-
-    assay_document_settle(kept->document);
+    assay_document_settle(self->document);
     if (self->saving)
         self->closes_after_saving = true;
-    else if (self->data_hooks && self->data_hooks->confirm_leave)
-        self->data_hooks->confirm_leave(assay_window_get_page(self, ASSAY_PAGE_DATA), confirm_project);
     else
-        confirm_project(self);
+        self->data_hooks->confirm_leave(assay_window_get_page(self, ASSAY_PAGE_DATA), confirm_project);
     return GDK_EVENT_STOP;
 }
 

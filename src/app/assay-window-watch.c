@@ -23,10 +23,7 @@ static bool has_dialog(AssayWindow *self) {
 static void on_reload_answered(void *window, G_GNUC_UNUSED unsigned answer, G_GNUC_UNUSED void *data) {
     AssayWindow *self = window;
 
-    if (self->data_hooks && self->data_hooks->confirm_leave)
-        self->data_hooks->confirm_leave(assay_window_get_page(self, ASSAY_PAGE_DATA), assay_window_reload);
-    else
-        assay_window_reload(self);
+    self->data_hooks->confirm_leave(assay_window_get_page(self, ASSAY_PAGE_DATA), assay_window_reload);
 }
 
 static void ask_about_change(AssayWindow *self, bool has_edits) {

@@ -26,6 +26,10 @@ AssayDocument *assay_window_get_document(AssayWindow *self) {
     return self->document;
 }
 
+AssayDocument *assay_document_of(void *widget) {
+    return assay_window_of(widget)->document;
+}
+
 static AdwBin *holder_of(AssayWindow *self, AssayPage page) {
     return ADW_BIN(adw_view_stack_get_child_by_name(self->pages, page_names[page]));
 }

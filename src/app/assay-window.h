@@ -17,6 +17,9 @@ AssayWindow *assay_window_of(GtkWidget *widget);
 
 AssayDocument *assay_window_get_document(AssayWindow *self);
 
+/* The document of that window. */
+AssayDocument *assay_document_of(void *widget);
+
 void assay_window_set_page(AssayWindow *self, AssayPage page, GtkWidget *widget);
 GtkWidget *assay_window_get_page(AssayWindow *self, AssayPage page);
 void assay_window_show_page(AssayWindow *self, AssayPage page);
@@ -63,7 +66,7 @@ void assay_window_enable_command(AssayWindow *self, const char *name, bool enabl
 /* Lists keys that a widget handles itself. */
 void assay_window_list_shortcut(AssayWindow *self, const char *group, const char *title, const char *keys);
 
-/* What the window asks of the Data page, which is the first argument. All but the first may be NULL. */
+/* What the window asks of the Data page, which is the first argument. */
 typedef struct {
     /* Files and folders from the command line, a drop or Open. A project is open by then. */
     void (*receive_files)(void *page, const char *const *paths);
@@ -94,5 +97,5 @@ void assay_window_open(AssayWindow *self, const char *const *paths);
 /* Shows a project that is in no file yet, with its data files, which may be NULL. Returns its window. */
 AssayWindow *assay_window_open_unsaved(AssayWindow *self, const AssayProject *project, const char *const *data);
 
-/* assay-window-disk.c. Asks about the unsaved work that a crash left behind, if there is any. */
+/* assay-window-drafts.c. Asks about the unsaved work that a crash left behind, if there is any. */
 void assay_window_offer_drafts(AssayWindow *self);

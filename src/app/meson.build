@@ -7,6 +7,8 @@ app_sources = files(
   'assay-document.c',
   'assay-drafts.c',
   'assay-job.c',
+  'assay-levels.c',
+  'assay-picker.c',
   'assay-settings.c',
   'assay-sidebar.c',
   'assay-welcome.c',
@@ -19,6 +21,7 @@ app_sources = files(
   'assay-window-save.c',
   'assay-window-watch.c',
   'assay-window.c',
+  'assay-wrapping-entry.c',
   'main.c',
 )
 foreach folder : app_features

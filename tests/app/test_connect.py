@@ -166,7 +166,7 @@ class Integrations(ConnectTest):
         self.open(self.write("sites.csv", "site,depth\nS1,deep\n"), integrations=[ZIP])
         self.find("Blocked", "label")
         self.run_it("Export EU Dataset")
-        self.dialog("Nothing Was Exported")
+        self.dialog("The Data Are Not Ready")
         self.screenshot("integration-halt")
 
     def test_fme_flow_fills_its_lists_and_asks_for_a_token(self):

@@ -1,7 +1,5 @@
 #include "app/data/assay-apply-dialog.h"
 
-#include "app/assay-widgets.h"
-
 struct _AssayApplyDialog {
     AdwWindow parent_instance;
     AdwBin *body;
@@ -34,14 +32,4 @@ AssayApplyDialog *assay_apply_dialog_new(const char *title, GtkWidget *content, 
 
 void assay_apply_dialog_allow(AssayApplyDialog *self, gboolean may_apply) {
     gtk_widget_set_sensitive(self->apply, may_apply);
-}
-
-AdwComboRow *assay_combo_row_new(const char *title, const char *subtitle, GtkStringList *items) {
-    g_autofree char *title_markup = g_markup_escape_text(title, -1);
-    g_autofree char *subtitle_markup = g_markup_escape_text(subtitle ? subtitle : "", -1);
-    AdwComboRow *row =
-        g_object_new(ADW_TYPE_COMBO_ROW, "title", title_markup, "subtitle", subtitle_markup, "model", items, NULL);
-
-    assay_name_control(row, "%s", title);
-    return row;
 }

@@ -10,6 +10,3 @@ G_DECLARE_FINAL_TYPE(AssayApplyDialog, assay_apply_dialog, ASSAY, APPLY_DIALOG, 
 AssayApplyDialog *assay_apply_dialog_new(const char *title, GtkWidget *content, GCallback apply, void *state,
                                          GDestroyNotify free_state);
 void assay_apply_dialog_allow(AssayApplyDialog *self, gboolean may_apply);
-
-/* The titles are plain text. The row takes its own reference to the items. */
-AdwComboRow *assay_combo_row_new(const char *title, const char *subtitle, GtkStringList *items);

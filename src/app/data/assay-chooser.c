@@ -106,17 +106,12 @@ static void add_stray_items(AssayChooser *self, const GArray *choices) {
     }
 }
 
-static void empty_list(AssayChooser *self) {
-    for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(self->list, 0));)
-        gtk_list_box_remove(self->list, GTK_WIDGET(row));
-}
-
 static void on_listed(void *chooser, void *input, void *result, const GError *error) {
     AssayChooser *self = chooser;
     const GArray *choices = result;
     const bool is_searching = *((const Request *)input)->search;
 
-    empty_list(self);
+    assay_list_box_empty(self->list);
     if (choices && self->takes_several && !is_searching)
         add_stray_items(self, choices);
     for (guint c = 0; choices && c < MIN(choices->len, MOST_CHOICES); c++) {
@@ -164,7 +159,7 @@ void assay_chooser_open(AssayChooser *self, const AssayChooserCell *cell, const 
     self->takes_several = assay_field_takes_several(assay_table_data_column(cell->data, cell->column)->field);
     self->is_accepting = false;
     assay_set_string(&self->value, value);
-    empty_list(self);
+    assay_list_box_empty(self->list);
     gtk_widget_set_visible(self->done, self->takes_several);
     gtk_editable_set_text(self->search, search ? search : "");
     start_listing(self);

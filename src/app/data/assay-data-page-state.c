@@ -1,7 +1,7 @@
 /* What the page says about the selected table and the check. */
+#include "app/assay-levels.h"
 #include "app/assay-widgets.h"
 #include "app/data/assay-data-page-private.h"
-#include "app/data/assay-levels.h"
 #include "base/error.h"
 #include "engine/clean/inputs.h"
 #include "report/wording.h"

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "engine/clean/inputs.h"
 #include "engine/clean/levels.h"
+#include "report/wording.h"
 
 G_DEFINE_FINAL_TYPE(AssayDataPage, assay_data_page, ADW_TYPE_BIN)
 
@@ -52,6 +53,25 @@ AssayResults *assay_data_require_results(AssayWindow *window) {
         assay_tell(window, _("The Data Have Not Been Checked"), _("Open the data, and press Validate."));
         return NULL;
     }
+}
+
+static void show_results(void *window, G_GNUC_UNUSED unsigned answer, G_GNUC_UNUSED void *data) {
+    assay_window_show_page(window, ASSAY_PAGE_RESULTS);
+}
+
+AssayResults *assay_data_require_ready(AssayWindow *window) {
+    AssayResults *results = assay_data_require_results(window);
+
+    if (!results || results->verdict == ASSAY_VERDICT_READY)
+        return results;
+
+    g_autofree char *explanation = assay_verdict_explain(results);
+    g_autofree char *body = g_strjoin(" ", explanation, _("Data are exported only when they are ready."), NULL);
+    assay_ask(
+        window,
+        &(AssayQuestion){_("The Data Are Not Ready"), body, .answers = {{_("_Show Results"), ADW_RESPONSE_SUGGESTED}}},
+        show_results, NULL, NULL);
+    return NULL;
 }
 
 bool assay_data_require_unchanged(AssayWindow *window, const AssayResults *results) {

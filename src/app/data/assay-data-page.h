@@ -29,6 +29,9 @@ bool assay_data_reload(AssayWindow *window);
 /* The results for the data and rules as they are, borrowed; or NULL, after telling the user why there are none. */
 AssayResults *assay_data_require_results(AssayWindow *window);
 
+/* The same, if their verdict is `ready`. */
+AssayResults *assay_data_require_ready(AssayWindow *window);
+
 /* For just before those results are written: the data may have changed while dialogs were open. */
 bool assay_data_require_unchanged(AssayWindow *window, const AssayResults *results);
 

@@ -1,5 +1,6 @@
 /* Which file or sheet goes to which table. */
 #include "app/assay-dialogs.h"
+#include "app/assay-widgets.h"
 #include "app/data/assay-apply-dialog.h"
 #include "app/data/assay-data-page-private.h"
 #include "base/error.h"

@@ -1,7 +1,7 @@
 #include <adwaita.h>
 
+#include "app/assay-levels.h"
 #include "app/data/assay-grid-private.h"
-#include "app/data/assay-levels.h"
 
 enum { LONGEST_DRAWN = 200, MARK_SIZE = 7 };
 

@@ -1,8 +1,8 @@
 #include "app/data/assay-notes-pane.h"
 
 #include "app/assay-job.h"
+#include "app/assay-levels.h"
 #include "app/assay-widgets.h"
-#include "app/data/assay-levels.h"
 #include "base/error.h"
 
 enum { MOST_NOTES = 30, LONGEST_FIX = 24 };

@@ -119,8 +119,7 @@ static void list_fields(Dialog *dialog) {
     GtkListBox *list = get(dialog, "fields");
     guint n_shown = 0;
 
-    for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(list, 0));)
-        gtk_list_box_remove(list, GTK_WIDGET(row));
+    assay_list_box_empty(list);
     for (guint c = 0; c < data->labels->len; c++)
         gtk_string_list_append(items, data->labels->pdata[c]);
     for (int pass = 0; pass < 2; pass++) {

@@ -1,5 +1,5 @@
+#include "app/assay-levels.h"
 #include "app/assay-widgets.h"
-#include "app/data/assay-levels.h"
 #include "app/data/assay-table-view-private.h"
 #include "base/error.h"
 #include "engine/clean/inputs.h"

@@ -13,7 +13,6 @@ app_sources += files(
   'assay-grid-words.c',
   'assay-grid.c',
   'assay-keeper.c',
-  'assay-levels.c',
   'assay-notes-pane.c',
   'assay-outside-files.c',
   'assay-parameters-dialog.c',

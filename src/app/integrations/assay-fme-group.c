@@ -2,6 +2,7 @@
 
 #include "app/assay-job.h"
 #include "base/error.h"
+#include "design/rule-form.h"
 #include "exchange/integrations/fme.h"
 
 struct _AssayFmeGroup {
@@ -157,12 +158,10 @@ void assay_fme_group_load(AssayFmeGroup *self, const AssayIntegration *integrati
 }
 
 void assay_fme_group_store(AssayFmeGroup *self, AssayIntegration *integration) {
-    g_autofree char *server = g_strstrip(g_strdup(gtk_editable_get_text(self->server)));
-    g_autofree char *connection = g_strstrip(g_strdup(gtk_editable_get_text(self->connection)));
-
-    assay_set_string(&integration->server, *server ? server : NULL);
-    assay_set_string(&integration->connection,
-                     *connection && !g_str_equal(connection, ASSAY_FME_DEFAULT_CONNECTION) ? connection : NULL);
+    assay_set_typed_text(&integration->server, gtk_editable_get_text(self->server));
+    assay_set_typed_text(&integration->connection, gtk_editable_get_text(self->connection));
+    if (g_strcmp0(integration->connection, ASSAY_FME_DEFAULT_CONNECTION) == 0)
+        g_clear_pointer(&integration->connection, g_free);
     assay_set_string(&integration->repository, chosen_in(self->repository));
     assay_set_string(&integration->workspace, chosen_in(self->workspace));
     integration->api = (AssayFmeApi)adw_combo_row_get_selected(self->api);

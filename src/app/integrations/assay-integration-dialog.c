@@ -5,6 +5,7 @@
 #include "app/integrations/assay-fme-group.h"
 #include "app/integrations/assay-pairs-group.h"
 #include "base/error.h"
+#include "design/rule-form.h"
 #include "exchange/integrations/launch.h"
 #include "exchange/integrations/template.h"
 
@@ -31,11 +32,6 @@ struct _AssayIntegrationDialog {
 
 G_DEFINE_FINAL_TYPE(AssayIntegrationDialog, assay_integration_dialog, ADW_TYPE_WINDOW)
 
-static void read_text(GtkEditable *entry, char **property) {
-    g_autofree char *text = g_strstrip(g_strdup(gtk_editable_get_text(entry)));
-    assay_set_string(property, *text ? text : NULL);
-}
-
 /* A line that shows invisible characters would not read back as it was. */
 static bool read_command(AssayIntegrationDialog *self, AssayIntegration *integration, GError **error) {
     g_autofree char *before = assay_command_to_line(self->original->command);
@@ -52,8 +48,8 @@ static AssayIntegration *read_form(AssayIntegrationDialog *self, GError **error)
     const int timeout = gtk_spin_button_get_value_as_int(self->timeout);
 
     integration->item.id = self->original->item.id;
-    read_text(self->name, &integration->name);
-    read_text(self->description, &integration->description);
+    assay_set_typed_text(&integration->name, gtk_editable_get_text(self->name));
+    assay_set_typed_text(&integration->description, gtk_editable_get_text(self->description));
     integration->operation = (AssayOperation)adw_combo_row_get_selected(self->operation);
     integration->tool = (AssayTool)adw_combo_row_get_selected(self->tool);
     if (gtk_widget_get_visible(GTK_WIDGET(self->extensions)))
@@ -216,7 +212,7 @@ void assay_integration_dialog_show(GtkWidget *parent, const AssayIntegration *in
     g_autoptr(AssayIntegration) blank = assay_integration_new();
 
     blank->tool = ASSAY_TOOL_COMMAND;
-    self->document = assay_window_get_document(assay_window_of(parent));
+    self->document = assay_document_of(parent);
     self->is_new = !integration;
     gtk_window_set_title(GTK_WINDOW(self), integration ? _("Edit Integration") : _("New Integration"));
     gtk_button_set_label(self->save_button, integration ? _("_Save") : _("C_reate"));

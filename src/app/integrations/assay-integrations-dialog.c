@@ -63,8 +63,7 @@ static void fill(AssayIntegrationsDialog *self) {
     const AssayProject *project = assay_document_get_project(self->document);
     const bool is_editable = assay_document_is_editable(self->document);
 
-    for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(self->list, 0));)
-        gtk_list_box_remove(self->list, GTK_WIDGET(row));
+    assay_list_box_empty(self->list);
     for (guint i = 0; i < project->integrations->len; i++)
         gtk_list_box_append(self->list, new_row(assay_project_integration(project, i), is_editable));
     gtk_widget_set_visible(self->create_button, is_editable);

@@ -33,12 +33,10 @@ static const AssayProject *project_of(AssayWindow *window) {
 
 static GMenuItem *new_item(const AssayIntegration *integration) {
     g_autofree char *extensions = assay_integration_list_extensions(integration);
-    g_autoptr(GString) label = g_string_new(integration->name);
+    g_autofree char *text = extensions ? g_strdup_printf("%s (%s)…", integration->name, extensions) : NULL;
+    g_autofree char *label = assay_menu_label(text ? text : integration->name);
+    GMenuItem *item = g_menu_item_new(label, NULL);
 
-    if (extensions)
-        g_string_append_printf(label, " (%s)…", extensions);
-    g_string_replace(label, "_", "__", 0);
-    GMenuItem *item = g_menu_item_new(label->str, NULL);
     g_menu_item_set_action_and_target(item, "win.run-integration", "u", integration->item.id);
     return item;
 }

@@ -210,24 +210,11 @@ static void choose_file(AssayWindow *window, Transfer *transfer) {
     assay_choose_files(window, &request, on_file_chosen, g_rc_box_acquire(transfer), release);
 }
 
-static void show_results(void *window, G_GNUC_UNUSED unsigned answer, G_GNUC_UNUSED void *data) {
-    assay_window_show_page(window, ASSAY_PAGE_RESULTS);
-}
+static bool take_ready_results(AssayWindow *window, Transfer *transfer) {
+    AssayResults *results = assay_data_require_ready(window);
 
-/* NULL after telling the user why. */
-static AssayResults *require_ready_results(AssayWindow *window) {
-    AssayResults *results = assay_data_require_results(window);
-
-    if (!results || results->verdict == ASSAY_VERDICT_READY)
-        return results ? assay_results_ref(results) : NULL;
-
-    g_autofree char *cause = assay_verdict_explain(results);
-    g_autofree char *body = g_strjoin(" ", _("Only data that are ready can be exported."), cause, NULL);
-    assay_ask(window,
-              &(AssayQuestion){_("Nothing Was Exported"), body, .cancel_label = _("_Close"),
-                               .answers = {{_("_Show Results"), ADW_RESPONSE_SUGGESTED}}},
-              show_results, NULL, NULL);
-    return NULL;
+    transfer->results = results ? assay_results_ref(results) : NULL;
+    return results != NULL;
 }
 
 void assay_transfer_start(AssayWindow *window, const AssayIntegration *integration, const char *file) {
@@ -242,7 +229,7 @@ void assay_transfer_start(AssayWindow *window, const AssayIntegration *integrati
     transfer->launch = assay_launch_new(project, integration, (const char *const *)parameters, &error);
     if (!transfer->launch) {
         assay_tell(window, _("The Integration Cannot Run"), error->message);
-    } else if (imports(transfer) || (transfer->results = require_ready_results(window))) {
+    } else if (imports(transfer) || take_ready_results(window, transfer)) {
         choose_file(window, transfer);
     }
 }

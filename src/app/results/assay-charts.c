@@ -1,7 +1,7 @@
 #include "app/results/assay-charts.h"
 
+#include "app/assay-levels.h"
 #include "app/assay-widgets.h"
-#include "app/data/assay-levels.h"
 #include "base/error.h"
 #include "report/wording.h"
 

@@ -2,9 +2,9 @@
 
 #include "app/assay-dialogs.h"
 #include "app/assay-job.h"
+#include "app/assay-levels.h"
 #include "app/assay-widgets.h"
 #include "app/data/assay-data-page.h"
-#include "app/data/assay-levels.h"
 #include "base/error.h"
 #include "engine/clean/inputs.h"
 #include "report/wording.h"
@@ -145,8 +145,8 @@ static void list_rules(AssayFindingsList *self) {
     g_autofree char *wanted = g_utf8_casefold(gtk_editable_get_text(self->search), -1);
     g_autoptr(GArray) all = self->overview ? assay_results_by_gravity(self->overview->results) : NULL;
 
-    for (; self->n_rows > 0; self->n_rows--)
-        gtk_list_box_remove(self->list, GTK_WIDGET(gtk_list_box_get_row_at_index(self->list, 0)));
+    assay_list_box_empty(self->list);
+    self->n_rows = 0;
     g_array_set_size(self->places, 0);
     for (guint p = 0; all && p < all->len; p++) {
         const AssayOutcome *outcome = outcome_at(self, g_array_index(all, guint, p));

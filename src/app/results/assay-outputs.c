@@ -39,8 +39,8 @@ static void release_output(void *output) {
     g_rc_box_release_full(output, clear_output);
 }
 
-static Output *new_output(AssayWindow *window) {
-    AssayResults *results = assay_data_require_results(window);
+/* NULL without results. */
+static Output *new_output(AssayResults *results) {
     Output *output = results ? g_rc_box_new(Output) : NULL;
 
     if (output)
@@ -124,7 +124,7 @@ static void save_report(AssayWindow *window, GVariant *parameter) {
     const AssayReportKind kind = MIN(g_variant_get_uint32(parameter), ASSAY_N_REPORT_KINDS - 1);
 
     assay_document_settle(assay_window_get_document(window));
-    Output *output = new_output(window);
+    Output *output = new_output(assay_data_require_results(window));
     if (!output)
         return;
 
@@ -222,24 +222,11 @@ static void on_export_answered(void *window, G_GNUC_UNUSED unsigned answer, void
         on_data_chosen, g_rc_box_acquire(output), release_output);
 }
 
-static void on_halt_answered(void *window, G_GNUC_UNUSED unsigned answer, G_GNUC_UNUSED void *data) {
-    assay_window_show_page(window, ASSAY_PAGE_RESULTS);
-}
-
 static void export_data(void *window) {
-    Output *output = new_output(window);
+    Output *output = new_output(assay_data_require_ready(window));
 
     if (!output)
         return;
-    if (output->results->verdict != ASSAY_VERDICT_READY) {
-        g_autofree char *explanation = assay_verdict_explain(output->results);
-        g_autofree char *body = g_strjoin(" ", explanation, _("Data are exported only when they are ready."), NULL);
-        assay_ask(window,
-                  &(AssayQuestion){_("The Data Are Not Ready"), body,
-                                   .answers = {{_("_Show Results"), ADW_RESPONSE_SUGGESTED}}},
-                  on_halt_answered, output, release_output);
-        return;
-    }
 
     GtkBox *choices = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 12, NULL);
     output->destination = g_object_ref(gtk_drop_down_new_from_strings(
@@ -263,7 +250,7 @@ static void on_rejects_chosen(void *window, const char *const *paths, void *outp
 }
 
 static void export_rejects(void *window) {
-    Output *output = new_output(window);
+    Output *output = new_output(assay_data_require_results(window));
 
     if (output)
         assay_choose_files(

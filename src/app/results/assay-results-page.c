@@ -2,9 +2,9 @@
 
 #include "app/assay-dialogs.h"
 #include "app/assay-job.h"
+#include "app/assay-levels.h"
 #include "app/assay-widgets.h"
 #include "app/data/assay-data-page.h"
-#include "app/data/assay-levels.h"
 #include "app/results/assay-findings-list.h"
 #include "app/results/assay-outputs.h"
 #include "app/results/assay-results-side.h"

@@ -1,8 +1,8 @@
 /* The form of a catalogue entry, made from its arguments. */
+#include "app/assay-picker.h"
+#include "app/assay-wrapping-entry.h"
 #include "app/rules/assay-histogram.h"
-#include "app/rules/assay-picker.h"
 #include "app/rules/assay-rule-widgets.h"
-#include "app/rules/assay-wrapping-entry.h"
 #include "design/argument-text.h"
 #include "engine/expect/expectations.h"
 

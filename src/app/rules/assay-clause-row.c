@@ -1,6 +1,6 @@
 #include "app/rules/assay-clause-row.h"
 
-#include "app/rules/assay-picker.h"
+#include "app/assay-picker.h"
 #include "app/rules/assay-rule-widgets.h"
 #include "design/vocabulary.h"
 

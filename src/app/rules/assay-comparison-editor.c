@@ -1,5 +1,5 @@
 /* A dataset comparison: another table, pairs of fields, and whether it goes both ways. */
-#include "app/rules/assay-picker.h"
+#include "app/assay-picker.h"
 #include "app/rules/assay-rule-widgets.h"
 
 #define ASSAY_TYPE_COMPARISON_EDITOR (assay_comparison_editor_get_type())

@@ -1,7 +1,7 @@
 /* A condition as rows and groups, and below them as text. Each follows the other. */
+#include "app/assay-picker.h"
 #include "app/rules/assay-clause-row.h"
 #include "app/rules/assay-code-view.h"
-#include "app/rules/assay-picker.h"
 #include "app/rules/assay-rule-widgets.h"
 #include "design/advice.h"
 #include "design/vocabulary.h"

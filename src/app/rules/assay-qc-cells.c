@@ -1,8 +1,9 @@
 #include "app/rules/assay-qc-cells.h"
 
-#include "app/rules/assay-picker.h"
+#include "app/assay-levels.h"
+#include "app/assay-picker.h"
+#include "app/assay-wrapping-entry.h"
 #include "app/rules/assay-rule-widgets.h"
-#include "app/rules/assay-wrapping-entry.h"
 
 enum { LINES = 3 };
 
@@ -195,11 +196,9 @@ static void show_text(const Cell *cell, const AssayQcLine *line) {
 }
 
 static void show_badge(const Cell *cell, const AssayQcLine *line) {
-    static const char *const styles[ASSAY_N_LEVELS] = {"accent", "warning", "error", "blocker"};
-
     gtk_label_set_text(GTK_LABEL(cell->widget), line->texts[ASSAY_QC_LEVEL]);
     for (AssayLevel level = 0; level < ASSAY_N_LEVELS; level++)
-        assay_set_style(cell->widget, styles[level], level == line->rule->level);
+        assay_set_style(cell->widget, assay_level_style(level), level == line->rule->level);
     assay_set_style(cell->widget, "dim-label", !line->rule->enabled);
 }
 

@@ -1,8 +1,8 @@
 #include "app/rules/assay-rule-dialog.h"
 
 #include "app/assay-dialogs.h"
+#include "app/assay-picker.h"
 #include "app/rules/assay-example-editor.h"
-#include "app/rules/assay-picker.h"
 #include "app/rules/assay-preview-pane.h"
 #include "app/rules/assay-rule-info.h"
 #include "app/rules/assay-rule-widgets.h"

@@ -1,8 +1,8 @@
 #include "app/rules/assay-rule-info.h"
 
-#include "app/rules/assay-picker.h"
+#include "app/assay-picker.h"
+#include "app/assay-wrapping-entry.h"
 #include "app/rules/assay-rule-widgets.h"
-#include "app/rules/assay-wrapping-entry.h"
 #include "design/advice.h"
 #include "design/rule-words.h"
 

@@ -1,6 +1,6 @@
 #include "app/rules/assay-rules-page.h"
 
-#include "app/rules/assay-picker.h"
+#include "app/assay-picker.h"
 #include "app/rules/assay-rule-actions.h"
 #include "app/rules/assay-rule-checker.h"
 #include "app/rules/assay-rule-dialog.h"

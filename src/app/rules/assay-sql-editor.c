@@ -1,6 +1,6 @@
 /* A query, with the names to write it from, its cost, and its first rows. */
+#include "app/assay-picker.h"
 #include "app/rules/assay-code-view.h"
-#include "app/rules/assay-picker.h"
 #include "app/rules/assay-rule-widgets.h"
 #include "app/rules/assay-trial-input.h"
 #include "design/query-help.h"
@@ -173,8 +173,7 @@ static void show_names(AssaySqlEditor *self) {
     const AssayScope *scope = self->form->scope;
     guint place = 0;
 
-    for (GtkWidget *row; (row = gtk_widget_get_first_child(GTK_WIDGET(self->names)));)
-        gtk_list_box_remove(self->names, row);
+    assay_list_box_empty(self->names);
     if (g_ptr_array_find(project->tables, table, &place)) {
         const AssaySqlTable *seen = &catalog->tables[place];
         add_name(self, table->name, _("table"), assay_spell_table(project, table));

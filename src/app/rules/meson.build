@@ -9,7 +9,6 @@ app_sources += files(
   'assay-cost-light.c',
   'assay-example-editor.c',
   'assay-histogram.c',
-  'assay-picker.c',
   'assay-preview-pane.c',
   'assay-qc-cells.c',
   'assay-qc-columns.c',
@@ -22,5 +21,4 @@ app_sources += files(
   'assay-rules-page.c',
   'assay-sql-editor.c',
   'assay-trial-input.c',
-  'assay-wrapping-entry.c',
 )

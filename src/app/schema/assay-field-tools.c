@@ -1,6 +1,6 @@
 #include "app/schema/assay-field-tools.h"
 
-#include "app/rules/assay-picker.h"
+#include "app/assay-picker.h"
 #include "app/schema/assay-schema-edits.h"
 #include "base/error.h"
 #include "model/edit-keys.h"

@@ -2,7 +2,7 @@
 
 #include "app/assay-widgets.h"
 #include "app/assay-window.h"
-#include "app/rules/assay-wrapping-entry.h"
+#include "app/assay-wrapping-entry.h"
 #include "base/error.h"
 
 /* Its control owns it. */

@@ -2,9 +2,9 @@
 
 #include "app/assay-dialogs.h"
 #include "app/assay-job.h"
+#include "app/assay-picker.h"
 #include "app/assay-widgets.h"
-#include "app/rules/assay-picker.h"
-#include "app/schema/assay-schema-edits.h"
+#include "app/assay-window.h"
 #include "base/error.h"
 #include "base/names.h"
 #include "model/edit-link.h"
@@ -162,8 +162,7 @@ static void list_keys(AssayLinkDialog *self, const char *problem) {
     guint best = 0;
 
     gtk_list_box_unselect_all(self->keys);
-    for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(self->keys, 0));)
-        gtk_list_box_remove(self->keys, GTK_WIDGET(row));
+    assay_list_box_empty(self->keys);
     g_array_set_size(self->targets, 0);
 
     const bool has_best = source && assay_link_list_targets(self->own, source, self->targets, &best);

@@ -2,6 +2,7 @@
 
 #include "app/assay-dialogs.h"
 #include "app/assay-widgets.h"
+#include "app/assay-window.h"
 #include "app/schema/assay-form.h"
 #include "app/schema/assay-schema-edits.h"
 #include "base/error.h"

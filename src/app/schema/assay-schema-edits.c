@@ -9,10 +9,6 @@
 #include "model/edit-keys.h"
 #include "model/paste.h"
 
-AssayDocument *assay_document_of(void *widget) {
-    return assay_window_get_document(assay_window_of(widget));
-}
-
 static const AssayItem *first_of(const AssayProject *project, const GArray *ids) {
     return assay_project_find_item(project, g_array_index(ids, AssayId, 0));
 }

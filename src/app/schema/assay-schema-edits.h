@@ -3,9 +3,6 @@
 
 #include "app/assay-document.h"
 
-/* The document of the window that a widget belongs to. */
-AssayDocument *assay_document_of(void *widget);
-
 /* Deletes a table, a field or a parameter. If rules or links depend on it, it lists them and asks first. */
 void assay_schema_delete(void *parent, AssayId id);
 

@@ -1,7 +1,7 @@
 #include "app/schema/assay-schema-page.h"
 
 #include "app/assay-widgets.h"
-#include "app/rules/assay-wrapping-entry.h"
+#include "app/assay-wrapping-entry.h"
 #include "app/schema/assay-cell-entry.h"
 #include "app/schema/assay-details.h"
 #include "app/schema/assay-diagram-view.h"

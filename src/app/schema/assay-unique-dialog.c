@@ -42,8 +42,7 @@ static void list_constraints(AssayUniqueDialog *self) {
     const AssayProject *project = project_of(self);
     g_autofree char *wanted = assay_name_key(assay_text(gtk_editable_get_text(self->search)));
 
-    for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(self->constraints, 0));)
-        gtk_list_box_remove(self->constraints, GTK_WIDGET(row));
+    assay_list_box_empty(self->constraints);
     for (guint r = 0; r < project->rules->len; r++) {
         const AssayRule *rule = assay_project_rule(project, r);
         if (rule->kind != ASSAY_RULE_UNIQUE)

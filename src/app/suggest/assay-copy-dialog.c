@@ -2,8 +2,8 @@
 
 #include "app/assay-dialogs.h"
 #include "app/assay-job.h"
+#include "app/assay-picker.h"
 #include "app/assay-widgets.h"
-#include "app/rules/assay-picker.h"
 #include "app/suggest/assay-checklist.h"
 #include "base/error.h"
 #include "exchange/copy/copy-rules.h"

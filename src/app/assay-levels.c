@@ -1,9 +1,7 @@
-#include "app/data/assay-levels.h"
+#include "app/assay-levels.h"
 
 #include "app/assay-widgets.h"
 #include "report/wording.h"
-
-enum { LONGEST_MENU_LABEL = 70 };
 
 /* The colours are the HTML report's, lightened to stand out on dark too. */
 static const struct {
@@ -55,20 +53,4 @@ GtkWidget *assay_outcome_badge_new(const AssayOutcome *outcome) {
     return g_object_new(GTK_TYPE_LABEL, "label",
                         has_failed ? assay_level_title(outcome->rule->level) : assay_status_title(outcome->status),
                         "valign", GTK_ALIGN_CENTER, "width-chars", 7, ASSAY_STYLES("badge", style), NULL);
-}
-
-char *assay_menu_label(const char *text) {
-    g_autofree char *excerpt = assay_text_excerpt(assay_text(text), LONGEST_MENU_LABEL);
-    GString *label = g_string_new(excerpt);
-
-    g_string_replace(label, "_", "__", 0);
-    return g_string_free(label, FALSE);
-}
-
-GtkWidget *assay_strip_new(GtkWidget *const *widgets) {
-    GtkGrid *strip = g_object_new(GTK_TYPE_GRID, "column-spacing", 12, NULL);
-
-    for (int column = 0; widgets[column]; column++)
-        gtk_grid_attach(strip, widgets[column], column, 0, 1, 1);
-    return GTK_WIDGET(strip);
 }

@@ -1,4 +1,4 @@
-/* How levels and verdicts look, the same on both pages. */
+/* How levels and verdicts look, the same on all pages. */
 #pragma once
 
 #include <gtk/gtk.h>
@@ -15,9 +15,3 @@ const char *assay_verdict_style(AssayVerdict verdict);
 
 /* The level of a failed rule, or the status of any other. */
 GtkWidget *assay_outcome_badge_new(const AssayOutcome *outcome);
-
-/* A text as a menu shows it: short, and without a mnemonic. */
-char *assay_menu_label(const char *text);
-
-/* Widgets side by side, ended by NULL. Unlike a box, it is quick to lay out with text that wraps. */
-GtkWidget *assay_strip_new(GtkWidget *const *widgets);

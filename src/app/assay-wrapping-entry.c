@@ -1,4 +1,4 @@
-#include "app/rules/assay-wrapping-entry.h"
+#include "app/assay-wrapping-entry.h"
 
 #include <stdbool.h>
 

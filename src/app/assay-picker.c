@@ -1,4 +1,4 @@
-#include "app/rules/assay-picker.h"
+#include "app/assay-picker.h"
 
 #include "app/rules/assay-rule-widgets.h"
 #include "base/names.h"
