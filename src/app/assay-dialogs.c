@@ -198,6 +198,17 @@ void assay_tell(void *parent, const char *heading, const char *body) {
               NULL);
 }
 
+static void discard(void *dialog, G_GNUC_UNUSED unsigned answer, G_GNUC_UNUSED void *data) {
+    gtk_window_destroy(dialog);
+}
+
+void assay_confirm_discard(void *dialog, const char *heading) {
+    assay_ask(dialog,
+              &(AssayQuestion){heading, .answers = {{_("_Discard"), ADW_RESPONSE_DESTRUCTIVE}},
+                               .cancel_label = _("_Keep Editing")},
+              discard, NULL, NULL);
+}
+
 void assay_show_losses(void *parent, const char *heading, const GArray *losses) {
     g_autofree char *body =
         g_strdup_printf(ngettext("%u thing could not be carried over, or only in part.",

@@ -46,6 +46,9 @@ void assay_ask(void *parent, const AssayQuestion *question, AssayAnsweredFunc an
 /* A message with a Close button, such as why something failed. */
 void assay_tell(void *parent, const char *heading, const char *body);
 
+/* Closes a dialog if the user gives up what was typed into it. */
+void assay_confirm_discard(void *dialog, const char *heading);
+
 /* Lists the AssayLoss items of an import or export. */
 void assay_show_losses(void *parent, const char *heading, const GArray *losses);
 

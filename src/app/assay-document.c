@@ -145,6 +145,17 @@ AssayDocument *assay_document_sketch(AssayDocument *self) {
     return sketch;
 }
 
+static void on_dialog_closed(AssayDocument *self, GtkWidget *dialog) {
+    g_signal_handlers_disconnect_matched(self, G_SIGNAL_MATCH_ID | G_SIGNAL_MATCH_DATA, signals[SKETCH], 0, NULL, NULL,
+                                         dialog);
+    assay_document_note_typing(self);
+}
+
+void assay_document_sketch_from(AssayDocument *self, void *dialog, GCallback add_to_sketch) {
+    g_signal_connect_object(self, "sketch", add_to_sketch, dialog, G_CONNECT_SWAPPED);
+    g_signal_connect_object(dialog, "unrealize", G_CALLBACK(on_dialog_closed), self, G_CONNECT_SWAPPED);
+}
+
 const char *assay_document_get_undo_title(AssayDocument *self) {
     return assay_history_undo_title(self->history);
 }

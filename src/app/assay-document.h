@@ -44,6 +44,9 @@ void assay_document_note_typing(AssayDocument *self);
 /* A new document that is as this one would be with all that is half typed, as far as that is valid. */
 AssayDocument *assay_document_sketch(AssayDocument *self);
 
+/* Has a dialog hear of "sketch", as the first argument, for as long as it is open. */
+void assay_document_sketch_from(AssayDocument *self, void *dialog, GCallback add_to_sketch);
+
 /* NULL if there is no such step. */
 const char *assay_document_get_undo_title(AssayDocument *self);
 const char *assay_document_get_redo_title(AssayDocument *self);

@@ -33,12 +33,14 @@ static void recover(AssayWindow *self, AssayLeftover *leftover) {
     const bool shows_the_original =
         path && leftover->project->path == path && !assay_document_is_modified(self->document);
     AssayWindow *window = shows_the_original ? self : assay_window_find_free(self);
+    g_auto(GStrv) data = window->data_hooks->set_aside(assay_window_get_page(window, ASSAY_PAGE_DATA));
 
     assay_draft_file_remove(window->draft);
     assay_draft_file_free(window->draft);
     window->draft = g_steal_pointer(&leftover->draft);
     assay_window_show_project(window, leftover->project, false);
     assay_window_follow_file(window, leftover->stamp);
+    assay_window_take_data(window, data);
 }
 
 static void on_drafts_answered(void *window, unsigned answer, void *data) {

@@ -26,8 +26,10 @@ static const char *path_of(AssayWindow *self) {
     return assay_document_get_project(self->document)->path;
 }
 
+/* Whatever still refers to the window, its draft, jobs and timers must end now. */
 static gboolean destroy(void *window) {
     gtk_window_destroy(window);
+    g_object_run_dispose(window);
     return G_SOURCE_REMOVE;
 }
 

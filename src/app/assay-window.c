@@ -63,6 +63,10 @@ void assay_window_set_data_hooks(AssayWindow *self, const AssayDataHooks *hooks)
     self->data_hooks = hooks;
 }
 
+void assay_window_freshen_data(AssayWindow *self, AssayWindowFunc proceed, void *data, GDestroyNotify free_data) {
+    self->data_hooks->freshen(assay_window_get_page(self, ASSAY_PAGE_DATA), proceed, data, free_data);
+}
+
 static void update_title(AssayWindow *self) {
     const char *path = assay_document_get_project(self->document)->path;
     g_autofree char *name = self->has_project ? assay_document_dup_title(self->document) : g_strdup("Assay");

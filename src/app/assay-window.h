@@ -66,6 +66,8 @@ void assay_window_enable_command(AssayWindow *self, const char *name, bool enabl
 /* Lists keys that a widget handles itself. */
 void assay_window_list_shortcut(AssayWindow *self, const char *group, const char *title, const char *keys);
 
+typedef void (*AssayWindowFunc)(AssayWindow *window, void *data);
+
 /* What the window asks of the Data page, which is the first argument. */
 typedef struct {
     /* Files and folders from the command line, a drop or Open. A project is open by then. */
@@ -83,11 +85,21 @@ typedef struct {
 
     /* Save asks this first. True means that it took the command for edits to the data. */
     bool (*save)(void *page);
+
+    /* The project is about to be replaced by its draft. Gives the data files, whose edits come back with them. */
+    GStrv (*set_aside)(void *page);
+
+    /* As assay_window_freshen_data(). */
+    void (*freshen)(void *page, AssayWindowFunc proceed, void *data, GDestroyNotify free_data);
 } AssayDataHooks;
 
 /* The hooks are static. Call the second whenever their titles change. */
 void assay_window_set_data_hooks(AssayWindow *self, const AssayDataHooks *hooks);
 void assay_window_update_commands(AssayWindow *self);
+
+/* How a workbook's cells are spelt depends on the fields' types. This reads such files again if those have changed,
+ * and then proceeds, which takes over `data`. Otherwise that is freed, unless `free_data` is NULL. */
+void assay_window_freshen_data(AssayWindow *self, AssayWindowFunc proceed, void *data, GDestroyNotify free_data);
 
 /* assay-window-open.c. A window that has a project leaves another to a new window. */
 

@@ -39,6 +39,11 @@
       <summary>Recent projects</summary>
       <description>The paths of the projects that were opened or saved last, the newest first.</description>
     </key>
+    <key name="qc-columns" type="a{sb}">
+      <default>{}</default>
+      <summary>Columns of the QC list</summary>
+      <description>Whether each column that the user has chosen for shows. The others show as far as there is room.</description>
+    </key>
     <key name="model-endpoint" type="s">
       <default>''</default>
       <summary>Model endpoint</summary>

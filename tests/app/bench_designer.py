@@ -4,13 +4,19 @@
 
 The project and the data are those of the monitoring benchmark.
 """
+import json
 import subprocess
+import sys
 import time
+from pathlib import Path
 
 import bench_window
 from bench_window import FILES, PROJECT
-from driver import CLI, main, xdotool
+from driver import CLI, has_state, main, xdotool
 from rule_steps import RuleTest
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "bench"))
+import projects  # noqa: E402
 
 
 def large_project():
@@ -51,6 +57,20 @@ class Designer(RuleTest, bench_window.Bench):
         self.point(self.in_list("FT1"))
         watch("beginning a quick edit", lambda: xdotool("key", "F2"))
         watch("saving it", lambda: xdotool("key", "x", "Return"))
+
+    def test_copying_among_many_tables(self):
+        projects.write_inputs(self.folder, 1000, 4, 4)
+        self.start(self.write("bare.assay", {**json.loads((self.folder / "p.assay").read_text()), "rules": []}))
+        self.until(lambda: self.windows()[0].name == "bare")
+        window = self.windows()[0]
+        self.act("win.copy-rules")
+        dialog = self.dialog("Copy Rules")
+        copy = self.find("Copy", "push button", within=dialog, exact=True)
+        self.click("Other Project", within=dialog)
+        self.choose_file("Choose a Project", self.folder / "p.assay", ends=True)
+        self.measure("pairing 1,000 tables", lambda: None, window, lambda _: has_state(copy, "sensitive"))
+        self.measure("copying 4,000 rules", lambda: copy.queryAction().doAction(0), window,
+                     lambda name: name.startswith("•"))
 
     def test_large_data(self):
         began = time.monotonic()

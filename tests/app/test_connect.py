@@ -291,6 +291,21 @@ class Suggestions(ConnectTest):
 
 
 class CopyRules(ConnectTest):
+    def test_copying_among_many_tables(self):
+        tables = [{"name": f"t{t}", "fields": [{"name": "a"}]} for t in range(30)]
+        old = self.write("old.assay", {
+            "assay": 1, "tables": [{**table, "fields": [{"name": "b"}]} for table in tables[:14]] + tables[14:],
+            "rules": [{"table": f"t{t}", "check": "b <> 'x'" if t < 14 else "a <> 'x'"} for t in range(30)]})
+        self.open(tables=tables)
+        self.act("win.copy-rules")
+        dialog = self.dialog("Copy Rules")
+        self.click("Other Project", within=dialog)
+        self.choose_file("Choose a Project", old)
+        self.find("The fields of 2 more tables differ", "label", within=dialog)
+        self.find("16 tables match exactly", "label", within=dialog)
+        self.click("Copy", within=dialog, exact=True)
+        self.assertEqual([rule["table"] for rule in self.manual_rules()], [f"t{t}" for t in range(14, 30)])
+
     def test_copying_with_a_mapped_column(self):
         fields = [{"name": "site"}, {"name": "level", "type": "decimal"}, {"name": "owner"}]
         checks = {"SITE": "length(site) > 1", "CASE": "site = upper(site)", "LEVEL": "level >= 0",

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import openpyxl
 from driver import EXAMPLE, AppTest, main, xdotool
+from rule_steps import RuleTest
 from schema_steps import SchemaSteps
 
 SITES = {"assay": 1, "name": "Sites", "tables": [{"name": "sites", "fields": [
@@ -221,6 +222,44 @@ class Grid(DataTest):
         self.assertEqual(self.app.wait(30), 0)
         self.assertEqual(list(self.home.glob("assay/edits/*")), [])
 
+    def kept(self, text):
+        """Whether the edits that would outlast a crash have this text."""
+        return any(text.encode() in layer.read_bytes() for layer in self.home.glob("assay/edits/*/[0-9]"))
+
+    def crash_and_restart(self):
+        self.app.kill()
+        self.app.wait()
+        self.start(self.folder / "p.assay", self.folder / "sites.csv")
+
+    def test_a_half_typed_cell_outlasts_a_crash(self):
+        self.start_sites("id,depth,seen\nA,1,\n")
+        self.verdict("Ready")
+        self.enter_grid()
+        self.type("taken back")
+        self.until(lambda: self.kept("taken back"), "the journal")
+        self.key("Escape")
+        self.until(lambda: not self.kept("taken"), "the journal to go")
+        self.type("half typed")
+        self.until(lambda: self.kept("half typed"), "the journal")
+        self.crash_and_restart()
+        self.at("Row 2, id: half typed")
+
+    def test_recovering_the_project_keeps_the_recovered_edits(self):
+        self.start_sites("id,depth,seen\nA,1,\n")
+        self.verdict("Ready")
+        self.enter_grid()
+        self.type("edited\n")
+        self.show_page("schema")
+        self.set_text("Table Description", "drafted")
+        self.until(lambda: self.kept("edited") and list(self.home.glob("assay/drafts/*/draft")), "both")
+        self.crash_and_restart()
+        self.at("Row 2, id: edited")
+        self.click("Recover", within=self.dialog("Recover"))
+        self.until(lambda: self.windows()[-1].name.startswith("•"), "the draft")
+        self.verdict("Ready")
+        self.at("Row 2, id: edited")
+        self.until(lambda: self.kept("edited"), "the journal")
+
     def test_the_original_is_never_overwritten(self):
         self.start_sites("id,depth,seen\nA,1,\n", for_reporters=True)
         self.verdict("Ready")
@@ -383,7 +422,21 @@ class Workbook(DataTest):
         self.find("Besuche", within=self.dialog("Files and Tables"))
 
 
-class StaleResults(DataTest, SchemaSteps):
+class StaleResults(DataTest, SchemaSteps, RuleTest):
+    def test_a_preview_sees_a_workbook_as_the_new_fields_read_it(self):
+        book = openpyxl.Workbook()
+        book.active.append(["seen"])
+        book.active.append([datetime.datetime(2026, 5, 26)])
+        book.save(self.folder / "sites.xlsx")
+        table = {"name": "sites", "fields": [{"name": "seen", "type": "date"}]}
+        self.start(self.write("p.assay", {**SITES, "tables": [table]}), self.folder / "sites.xlsx")
+        self.verdict("Ready")
+        self.show_page("schema")
+        self.set_type("seen", "Date and Time")
+        self.create("row")
+        self.fill("Condition as text", "extract(year FROM seen) < 2000")
+        self.says("Fails 1 of 1 record")
+
     def test_no_verdict_until_a_workbook_is_read_for_the_new_fields(self):
         book = openpyxl.Workbook()
         for text in ("old", None, "new", "A"):

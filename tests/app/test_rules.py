@@ -3,7 +3,7 @@ import shutil
 import subprocess
 
 from driver import CLI, EXAMPLE, has_state, main, text_of, xdotool
-from rule_steps import RuleTest
+from rule_steps import LIST, RuleTest
 
 MARKUP = "<b>R&D</b>"
 FIELDS = [{"name": "id", "type": "integer"}, {"name": "depth", "type": "decimal"}, {"name": "kind"}]
@@ -107,6 +107,21 @@ class List(Rules):
         self.type("Why\n")
         self.in_list("Expression", "label")
         self.assertEqual(self.saved("QC2"), {**RULES[1], "description": "Why"})
+
+    def test_the_choice_of_columns_is_remembered(self):
+        self.open_small()
+        self.point("Columns", "push button", prune=LIST)
+        self.click("Message", "menu item", prune=LIST)
+        self.gone("Message", "label", within=self.rule_list(), exact=True)
+        self.until(lambda: "qc-columns" in (self.home / "glib-2.0/settings/keyfile").read_text(), "the setting")
+        self.app.kill()
+        self.app.wait()
+        self.open_small()
+        self.in_list("Expression", "label")
+        self.gone("Message", "label", within=self.rule_list(), exact=True)
+        self.point("Columns", "push button", prune=LIST)
+        self.click("As Many as Fit", "menu item", prune=LIST)
+        self.in_list("Message", "label")
 
     def test_a_quick_edit_survives_scrolling(self):
         self.open_small(rules=[{"code": f"R{n}", "table": "t", "check": f"id > {n}"} for n in range(900)])

@@ -150,8 +150,32 @@ class Window(SchemaSteps, RuleTest):
         self.create("row", way="SQL")
         self.fill("Query", "SELECT record_id FROM t WHE")
         self.drafted("FROM t WHE")
+        self.fill("Description", "typed last")
+        self.drafted("typed last")
         edited, created = self.crash_and_recover()["rules"]
         self.assertEqual((edited["message"], created["sql"]), ("half typed", "SELECT record_id FROM t WHE"))
+
+    def test_pasted_rows_are_drafted_and_not_dropped_unasked(self):
+        self.path = self.write("p.assay", project("t"))
+        self.start(self.path)
+        self.point("Table", "page tab", exact=True)
+        self.click("Rows…")
+        dialog = self.dialog("Prefilled Rows")
+        self.set_text("Rows", "pasted", within=dialog)
+        self.drafted("pasted")
+        self.click("Cancel", within=dialog)
+        self.answer("Discard the Changes?", "Discard")
+        self.until(lambda: not self.drafts(), "the draft to go")
+
+    def test_an_unfinished_integration_outlives_a_crash(self):
+        self.path = self.write("p.assay", {**project("t"), "integrations": [
+            {"name": "Send", "operation": "export_eu_dataset"}]})
+        self.start(self.path)
+        self.act("win.integrations")
+        self.click("Edit “Send”")
+        self.set_text("Description", "half typed", within=self.dialog("Edit Integration"))
+        self.drafted("half typed")
+        self.assertEqual(self.crash_and_recover()["integrations"][0]["description"], "half typed")
 
     def test_a_full_disk_loses_nothing(self):
         self.open_and_change(restore_signals=False)  # so that writes fail, as Python ignores SIGXFSZ

@@ -58,6 +58,9 @@ void assay_data_page_add_file_commands(AssayDataPage *self);
 /* Takes over the intake, runs it and applies it. */
 void assay_data_page_take_in(AssayDataPage *self, AssayIntake *intake);
 
+/* As assay_window_freshen_data(). */
+void assay_data_page_freshen(void *page, AssayWindowFunc proceed, void *data, GDestroyNotify free_data);
+
 /* assay-data-page-save.c */
 
 typedef void (*AssayProceedFunc)(AssayDataPage *self, void *data);

@@ -47,7 +47,7 @@ static void on_written(void *page, void *input, G_GNUC_UNUSED void *result, cons
         return;
     }
     assay_workspace_note_copy(assay_data_page_workspace(self), saving->copy, saving->path);
-    assay_session_note_saved(self->session);
+    assay_session_keep_edits(self->session, NULL);
     assay_set_string(&self->copy_path, saving->path);
     g_free(self->copy_stamp);
     self->copy_stamp = assay_stamp_file(saving->path);

@@ -221,6 +221,20 @@ static bool save(void *page) {
     return true;
 }
 
+static GStrv set_aside(void *page) {
+    const GPtrArray *parts = assay_workspace_get_parts(assay_data_page_workspace(page));
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+
+    for (guint p = 0; p < parts->len; p++) {
+        const AssayPart *part = parts->pdata[p];
+        if (g_hash_table_add(seen, part->path))
+            g_strv_builder_add(paths, part->path);
+    }
+    assay_session_set_edits_aside(ASSAY_DATA_PAGE(page)->session);
+    return g_strv_builder_end(paths);
+}
+
 static void on_opened(AssayDataPage *self) {
     g_clear_pointer(&self->copy_path, g_free);
 }
@@ -318,7 +332,8 @@ static void bind_keys(AssayDataPage *self) {
 }
 
 void assay_data_attach(AssayWindow *window) {
-    static const AssayDataHooks hooks = {receive_files, confirm_leave, undo_title, redo_title, undo, redo, save};
+    static const AssayDataHooks hooks = {
+        receive_files, confirm_leave, undo_title, redo_title, undo, redo, save, set_aside, assay_data_page_freshen};
     static const AssayCommand commands[] = {
         {"next-finding", next_finding, N_("Next Finding"), .keys = "F8"},
         {"previous-finding", previous_finding, N_("Previous Finding"), .keys = "<Shift>F8"},

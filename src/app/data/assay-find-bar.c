@@ -214,7 +214,7 @@ static void assay_find_bar_class_init(AssayFindBarClass *klass) {
 
 static void assay_find_bar_init(AssayFindBar *self) {
     gtk_widget_init_template(GTK_WIDGET(self));
-    g_signal_connect_swapped(self->text, "search-changed", G_CALLBACK(on_query_changed), self);
+    g_signal_connect_swapped(self->text, "changed", G_CALLBACK(on_query_changed), self);
     g_signal_connect_swapped(self->text, "activate", G_CALLBACK(on_next), self);
     g_signal_connect_swapped(self->text, "stop-search", G_CALLBACK(on_stop), self);
     g_signal_connect_swapped(self->matches_case, "toggled", G_CALLBACK(on_query_changed), self);

@@ -27,22 +27,26 @@ void assay_grid_cancel_edit(AssayGrid *self) {
     gtk_widget_set_child_visible(self->editor, FALSE);
     gtk_popover_popdown(GTK_POPOVER(self->chooser));
     gtk_widget_queue_draw(GTK_WIDGET(self));
+    g_signal_emit_by_name(self, "typed");
 }
 
-static void finish(AssayGrid *self, const char *text) {
-    g_autofree char *changed = self->unedited && g_strcmp0(text, self->unedited) != 0 ? g_strdup(text) : NULL;
+const char *assay_grid_get_typed(AssayGrid *self) {
+    if (!self->unedited)
+        return NULL;
+
+    const char *text = gtk_widget_get_child_visible(self->editor)
+                           ? gtk_editable_get_text(GTK_EDITABLE(self->editor))
+                           : assay_chooser_get_value(ASSAY_CHOOSER(self->chooser));
+    return g_strcmp0(text, self->unedited) != 0 ? text : NULL;
+}
+
+void assay_grid_settle(AssayGrid *self) {
+    g_autofree char *changed = g_strdup(assay_grid_get_typed(self));
     g_autofree char *former = g_strdup(self->unedited);
 
     assay_grid_cancel_edit(self);
     if (changed)
         g_signal_emit_by_name(self, "edited", changed, former);
-}
-
-void assay_grid_settle(AssayGrid *self) {
-    if (self->unedited)
-        finish(self, gtk_widget_get_child_visible(self->editor)
-                         ? gtk_editable_get_text(GTK_EDITABLE(self->editor))
-                         : assay_chooser_get_value(ASSAY_CHOOSER(self->chooser)));
 }
 
 /* Keys can be quicker than the thread that fetches rows. */
@@ -125,6 +129,11 @@ static void on_left(AssayGrid *self) {
         self->settling = g_idle_add_full(G_PRIORITY_HIGH, settle_if_left, self, NULL);
 }
 
+static void on_changed(AssayGrid *self) {
+    gtk_widget_queue_allocate(GTK_WIDGET(self));
+    g_signal_emit_by_name(self, "typed");
+}
+
 void assay_grid_init_editor(AssayGrid *self) {
     GtkEventController *keys = gtk_event_controller_key_new();
     GtkEventController *focus = gtk_event_controller_focus_new();
@@ -134,7 +143,7 @@ void assay_grid_init_editor(AssayGrid *self) {
     gtk_event_controller_set_propagation_phase(keys, GTK_PHASE_CAPTURE);
     g_signal_connect_swapped(keys, "key-pressed", G_CALLBACK(on_key), self);
     g_signal_connect_swapped(focus, "leave", G_CALLBACK(on_left), self);
-    g_signal_connect_swapped(self->editor, "changed", G_CALLBACK(gtk_widget_queue_allocate), self);
+    g_signal_connect_swapped(self->editor, "changed", G_CALLBACK(on_changed), self);
     gtk_widget_add_controller(self->editor, keys);
     gtk_widget_add_controller(self->editor, focus);
     gtk_widget_set_parent(self->editor, GTK_WIDGET(self));

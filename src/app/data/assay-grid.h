@@ -4,6 +4,7 @@
  * Signals:
  *   cursor-moved
  *   sort (guint column)  a heading was clicked
+ *   typed                what is half typed has changed
  *   edited (text, was)   the user gave the cursor's cell this text
  *   refused (text)       why a cell cannot be edited or read */
 #pragma once
@@ -41,6 +42,9 @@ void assay_grid_set_cursor(AssayGrid *self, uint32_t position, size_t column);
 
 /* Edits the cursor's cell, starting with this text or, with NULL, its own. */
 void assay_grid_edit(AssayGrid *self, const char *text);
+
+/* What the cursor's cell would get if the editing ended now; NULL if that is no change. */
+const char *assay_grid_get_typed(AssayGrid *self);
 
 /* Takes what is being typed. */
 void assay_grid_settle(AssayGrid *self);

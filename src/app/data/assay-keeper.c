@@ -16,10 +16,20 @@ AssayKeeper *assay_keeper_new(AssayDocument *document) {
 }
 
 /* Not in a thread, since the program may be about to end. */
-void assay_keeper_free(AssayKeeper *keeper) {
+void assay_keeper_set_aside(AssayKeeper *keeper) {
     assay_job_abandon(&keeper->writing);
-    assay_journal_set(keeper->journal, g_ptr_array_new());
     assay_journal_write(keeper->journal, NULL);
+    assay_journal_unref(keeper->journal);
+    keeper->journal = assay_journal_new();
+}
+
+void assay_keeper_give_up(AssayKeeper *keeper) {
+    assay_journal_set(keeper->journal, g_ptr_array_new());
+    assay_keeper_set_aside(keeper);
+}
+
+void assay_keeper_free(AssayKeeper *keeper) {
+    assay_keeper_give_up(keeper);
     assay_journal_unref(keeper->journal);
     g_free(keeper);
 }
@@ -58,10 +68,20 @@ static void on_written(void *document, void *writing, G_GNUC_UNUSED void *result
     keeper->has_warned = error != NULL;
 }
 
-void assay_keeper_follow(AssayKeeper *keeper, AssayWorkspace *workspace) {
+static GPtrArray *list_tables(AssayWorkspace *workspace, const AssayTableData *half_typed) {
+    GPtrArray *tables = assay_workspace_list_unsaved(workspace);
+
+    if (half_typed) {
+        g_ptr_array_remove(tables, (AssayTableData *)assay_workspace_get_table(workspace, half_typed->table->item.id));
+        g_ptr_array_add(tables, assay_table_data_ref(half_typed));
+    }
+    return tables;
+}
+
+void assay_keeper_follow(AssayKeeper *keeper, AssayWorkspace *workspace, const AssayTableData *half_typed) {
     static const AssayJobKind detaching = {detach, on_detached, (GDestroyNotify)assay_feed_unref};
     static const AssayJobKind writing = {write_journal, on_written, free_writing};
-    GPtrArray *tables = assay_workspace_list_unsaved(workspace);
+    GPtrArray *tables = list_tables(workspace, half_typed);
 
     for (guint t = 0; t < tables->len; t++) {
         AssayFeed *feed = ((const AssayTableData *)tables->pdata[t])->feed;

@@ -3,13 +3,37 @@
 #include "base/error.h"
 #include "report/wording.h"
 
-static bool edit_project(AssaySession *self, const AssayTableData *data, const AssayLayer *layer) {
-    AssayDocument *document = assay_session_get_document(self);
-    g_autoptr(AssayProject) draft = assay_document_draft(document);
+static AssayProject *draft_rows(AssayDocument *document, const AssayTableData *data, const AssayLayer *layer) {
+    AssayProject *draft = assay_document_draft(document);
     AssayTable *table = assay_draft_edit_table(draft, data->table->item.id);
 
     json_decref(table->rows);
     table->rows = assay_table_data_edit_rows(data, layer);
+    return draft;
+}
+
+void assay_session_sketch_edit(AssaySession *self, AssayDocument *sketch, const AssayTableData *data,
+                               const AssayLayer *layer) {
+    const AssayTableData *now =
+        layer ? assay_workspace_get_table(assay_session_get_workspace(self), data->table->item.id) : NULL;
+    g_autoptr(AssayTableData) edited = NULL;
+
+    if (now && assay_table_data_equal(now, data) && assay_table_data_is_in_project(now)) {
+        g_autoptr(AssayProject) draft = draft_rows(sketch, now, layer);
+        assay_document_commit(sketch, draft, layer->title, NULL);
+    } else if (now && assay_table_data_equal(now, data)) {
+        g_autoptr(GPtrArray) layers = g_ptr_array_new();
+        g_ptr_array_extend(layers, now->layers, NULL, NULL);
+        g_ptr_array_add(layers, (AssayLayer *)layer);
+        edited = assay_table_data_new(now->project, now->table, now->feed, layers, now->feed->choices.columns);
+    }
+    assay_session_keep_edits(self, edited);
+}
+
+static bool edit_project(AssaySession *self, const AssayTableData *data, const AssayLayer *layer) {
+    AssayDocument *document = assay_session_get_document(self);
+    g_autoptr(AssayProject) draft = draft_rows(document, data, layer);
+
     if (!assay_document_apply(document, draft, layer->title))
         return false;
     if (assay_session_get_state(self) == ASSAY_CHECK_NOT_STARTED)

@@ -175,7 +175,7 @@ static void take_snapshot(AssaySession *self) {
 static void renew(AssaySession *self, bool checks_now) {
     take_snapshot(self);
     monitor_files(self);
-    assay_keeper_follow(self->keeper, self->workspace);
+    assay_session_keep_edits(self, NULL);
     assay_job_abandon(&self->checking);
     self->is_due = self->has_begun;
     self->state = ASSAY_CHECK_NOT_STARTED;
@@ -211,12 +211,15 @@ static void stop_jobs(AssaySession *self) {
 }
 
 void assay_session_give_up_edits(AssaySession *self) {
-    g_clear_pointer(&self->keeper, assay_keeper_free);
-    self->keeper = assay_keeper_new(self->document);
+    assay_keeper_give_up(self->keeper);
 }
 
-void assay_session_note_saved(AssaySession *self) {
-    assay_keeper_follow(self->keeper, self->workspace);
+void assay_session_set_edits_aside(AssaySession *self) {
+    assay_keeper_set_aside(self->keeper);
+}
+
+void assay_session_keep_edits(AssaySession *self, const AssayTableData *half_typed) {
+    assay_keeper_follow(self->keeper, self->workspace, half_typed);
 }
 
 static void on_project_opened(AssaySession *self) {
@@ -339,6 +342,7 @@ AssaySession *assay_session_new(AssayDocument *document) {
     AssaySession *self = g_object_new(ASSAY_TYPE_SESSION, NULL);
 
     self->document = g_object_ref(document);
+    self->keeper = assay_keeper_new(document);
     on_project_opened(self);
     g_signal_connect_object(document, "opened", G_CALLBACK(on_project_opened), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(document, "changed", G_CALLBACK(on_project_changed), self, G_CONNECT_SWAPPED);

@@ -33,9 +33,13 @@ void assay_session_touch(AssaySession *self);
 /* The same, after a change to the preferences. */
 void assay_session_apply_preferences(AssaySession *self);
 
-/* Unsaved edits are kept for after a crash, until they are saved or the window is left. */
-void assay_session_note_saved(AssaySession *self);
+/* Unsaved edits are kept for after a crash, until they are saved or the window is left. Call the first when they were
+ * saved. `half_typed`, which may be NULL, is kept in place of its table's data until the next call or change. */
+void assay_session_keep_edits(AssaySession *self, const AssayTableData *half_typed);
 void assay_session_give_up_edits(AssaySession *self);
+
+/* Leaves what is kept as a crash would, so that it comes back with the same files. */
+void assay_session_set_edits_aside(AssaySession *self);
 
 /* The table's data. If that is NULL, they are being read, and "changed" follows. */
 const AssayTableData *assay_session_get_table(AssaySession *self, AssayId table);
@@ -66,6 +70,11 @@ AssayMarks *assay_session_dup_marks(AssaySession *self, const AssayTableData *da
 
 /* Applies a layer that was made for these data, or shows why there is none. */
 bool assay_session_edit(AssaySession *self, const AssayTableData *data, const AssayLayer *layer, const GError *error);
+
+/* Keeps a layer that is not applied yet for after a crash: in the sketch, if it would change the project. NULL
+ * withdraws the last. */
+void assay_session_sketch_edit(AssaySession *self, AssayDocument *sketch, const AssayTableData *data,
+                               const AssayLayer *layer);
 
 typedef struct {
     AssayLayer *(*make)(void *input, AssayProgress *progress, GError **error);

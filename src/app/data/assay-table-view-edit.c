@@ -46,6 +46,21 @@ static void on_edited(AssayTableView *self, const char *text, const char *former
         assay_table_view_offer_repeat(self, record, selection.range.first_column, former, text);
 }
 
+static void add_to_sketch(AssayTableView *self, AssayDocument *sketch) {
+
+    const AssaySelection selection = assay_grid_get_selection(self->grid);
+    const char *text = assay_grid_get_typed(self->grid);
+    g_autoptr(AssayLayer) layer = text ? assay_edit_fill(&selection, text, _("Edit Cell"), NULL) : NULL;
+    assay_session_sketch_edit(self->session, sketch, selection.data, layer);
+}
+
+void assay_table_view_keep_typing(AssayTableView *self) {
+    AssayDocument *document = assay_session_get_document(self->session);
+
+    g_signal_connect_object(self->grid, "typed", G_CALLBACK(assay_document_note_typing), document, G_CONNECT_SWAPPED);
+    g_signal_connect_object(document, "sketch", G_CALLBACK(add_to_sketch), self, G_CONNECT_SWAPPED);
+}
+
 static AssayLayer *make_clearing(void *held, G_GNUC_UNUSED AssayProgress *progress, GError **error) {
     return assay_edit_fill(&((const Held *)held)->selection, "", _("Clear Cells"), error);
 }

@@ -40,6 +40,9 @@ void assay_table_view_install_edits(GtkWidgetClass *widget_class);
 void assay_table_view_init_edits(AssayTableView *self);
 void assay_table_view_update_edits(AssayTableView *self);
 
+/* Lets a half-typed cell outlast a crash. */
+void assay_table_view_keep_typing(AssayTableView *self);
+
 /* assay-table-view-repeat.c. The offer is withdrawn when other data show. */
 void assay_table_view_offer_repeat(AssayTableView *self, AssayRecord record, size_t column, const char *from,
                                    const char *to);

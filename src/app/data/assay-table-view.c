@@ -307,6 +307,7 @@ void assay_table_view_attach(AssayTableView *self, AssaySession *session) {
     self->session = g_object_ref(session);
     assay_find_bar_attach(self->find_bar, session, self->grid);
     assay_notes_pane_attach(self->notes, session, self->grid);
+    assay_table_view_keep_typing(self);
 }
 
 static void dispose(GObject *object) {

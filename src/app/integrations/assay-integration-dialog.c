@@ -28,6 +28,7 @@ struct _AssayIntegrationDialog {
     AssayDocument *document;
     AssayIntegration *original; /* NULL until the form is filled */
     bool is_new;
+    bool has_changes;
 };
 
 G_DEFINE_FINAL_TYPE(AssayIntegrationDialog, assay_integration_dialog, ADW_TYPE_WINDOW)
@@ -65,12 +66,12 @@ static AssayIntegration *read_form(AssayIntegrationDialog *self, GError **error)
     return assay_integration_check(integration, error) ? g_steal_pointer(&integration) : NULL;
 }
 
-static AssayProject *make_draft(AssayIntegrationDialog *self, GError **error) {
+static AssayProject *make_draft(AssayIntegrationDialog *self, AssayDocument *document, GError **error) {
     AssayIntegration *integration = read_form(self, error);
 
     if (!integration)
         return NULL;
-    g_autoptr(AssayProject) draft = assay_document_draft(self->document);
+    g_autoptr(AssayProject) draft = assay_document_draft(document);
     const AssayIntegration *namesake = assay_project_find_integration(draft, integration->name, NULL);
     const bool is_taken = namesake && namesake->item.id != integration->item.id;
     assay_items_put(draft->integrations, &integration->item);
@@ -110,10 +111,25 @@ static void update(AssayIntegrationDialog *self) {
             : _("Each stands in the command as {name}. A value may hold a project’s {%PARAMETER%}."));
 
     g_autoptr(GError) error = NULL;
-    g_autoptr(AssayProject) draft = make_draft(self, &error);
+    g_autoptr(AssayProject) draft = make_draft(self, self->document, &error);
     gtk_label_set_text(self->problem, error ? error->message : "");
     gtk_widget_set_visible(GTK_WIDGET(self->problem), error != NULL);
     gtk_widget_set_sensitive(GTK_WIDGET(self->save_button), draft != NULL);
+}
+
+static void on_changed(AssayIntegrationDialog *self) {
+    update(self);
+    self->has_changes = self->original != NULL;
+    if (self->has_changes)
+        assay_document_note_typing(self->document);
+}
+
+static void add_to_sketch(AssayIntegrationDialog *self, AssayDocument *sketch) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(AssayProject) draft = self->has_changes ? make_draft(self, sketch, &error) : NULL;
+
+    if (draft)
+        assay_document_commit(sketch, draft, _("Edit Integration"), NULL);
 }
 
 static void *store_token(void *token, G_GNUC_UNUSED AssayProgress *progress, GError **error) {
@@ -131,7 +147,7 @@ static void on_save(AssayIntegrationDialog *self) {
     static const AssayJobKind storing = {store_token, on_token_stored, (GDestroyNotify)assay_access_token_free};
     g_autoptr(GError) error = NULL;
     g_autoptr(AssayAccessToken) token = NULL;
-    g_autoptr(AssayProject) draft = make_draft(self, &error);
+    g_autoptr(AssayProject) draft = make_draft(self, self->document, &error);
 
     if (!draft ||
         (gtk_widget_get_visible(GTK_WIDGET(self->fme_group)) &&
@@ -189,7 +205,7 @@ static void assay_integration_dialog_class_init(AssayIntegrationDialogClass *kla
     gtk_widget_class_bind_template_child(widget_class, AssayIntegrationDialog, timeout_group);
     gtk_widget_class_bind_template_child(widget_class, AssayIntegrationDialog, timeout);
     gtk_widget_class_bind_template_child(widget_class, AssayIntegrationDialog, problem);
-    gtk_widget_class_bind_template_callback(widget_class, update);
+    gtk_widget_class_bind_template_callback(widget_class, on_changed);
     gtk_widget_class_bind_template_callback(widget_class, on_save);
 }
 
@@ -204,7 +220,7 @@ static void assay_integration_dialog_init(AssayIntegrationDialog *self) {
         gtk_string_list_append(tools, assay_tool_title(tool));
     adw_combo_row_set_model(self->operation, G_LIST_MODEL(operations));
     adw_combo_row_set_model(self->tool, G_LIST_MODEL(tools));
-    g_signal_connect_swapped(self->fme_group, "changed", G_CALLBACK(update), self);
+    g_signal_connect_swapped(self->fme_group, "changed", G_CALLBACK(on_changed), self);
 }
 
 void assay_integration_dialog_show(GtkWidget *parent, const AssayIntegration *integration) {
@@ -217,6 +233,7 @@ void assay_integration_dialog_show(GtkWidget *parent, const AssayIntegration *in
     gtk_window_set_title(GTK_WINDOW(self), integration ? _("Edit Integration") : _("New Integration"));
     gtk_button_set_label(self->save_button, integration ? _("_Save") : _("C_reate"));
     fill_form(self, integration ? integration : blank);
+    assay_document_sketch_from(self->document, self, G_CALLBACK(add_to_sketch));
     assay_present_dialog(self, parent);
     gtk_widget_grab_focus(GTK_WIDGET(self->name));
 }

@@ -57,7 +57,7 @@ static void add_side(AssayComparisonEditor *self, GtkBox *line, const char *side
     assay_picker_set(picker, field);
     g_signal_connect_swapped(picker, "picked", G_CALLBACK(read_pairs), self);
     g_object_set_data(G_OBJECT(line), side, picker);
-    gtk_widget_set_size_request(GTK_WIDGET(picker), 240, -1);
+    gtk_widget_set_size_request(GTK_WIDGET(picker), 200, -1);
     gtk_box_append(line, GTK_WIDGET(picker));
 }
 

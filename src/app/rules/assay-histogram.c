@@ -172,11 +172,13 @@ void assay_histogram_follow(AssayHistogram *self) {
     json_decref(self->measured);
     self->measured = with;
     gtk_widget_set_sensitive(self->take_button, can_measure);
-    if (!can_measure)
+    if (!can_measure) {
+        assay_job_abandon(&self->job);
         show(self, NULL,
              has_data || !self->takes_reference ? NULL : _("To take a reference, first load data on the Data page."));
-    else if (is_new)
+    } else if (is_new) {
         start(self, &kind, json_deep_copy(with));
+    }
 }
 
 static void dispose(GObject *object) {

@@ -1,5 +1,6 @@
 #include "app/rules/assay-qc-columns.h"
 
+#include "app/assay-settings.h"
 #include "app/rules/assay-rule-widgets.h"
 
 #define N_COLUMNS (ASSAY_QC_ACTIONS + 1)
@@ -201,23 +202,51 @@ void assay_qc_columns_reset(AssayQcColumns *self, bool has_actions) {
     }
 }
 
-static void on_wish(AssayQcColumns *self, GVariant *shows, GSimpleAction *action) {
-    for (AssayQcColumn place = 0; place < N_COLUMNS; place++) {
-        if (self->columns[place].action == action)
-            self->columns[place].wish = g_variant_get_boolean(shows) ? WISH_SHOWN : WISH_HIDDEN;
+/* The setting knows a column by its English title. */
+static void load_wishes(AssayQcColumns *self) {
+    g_autoptr(GVariant) wishes = g_settings_get_value(assay_settings(), "qc-columns");
+    gboolean shows = FALSE;
+
+    for (AssayQcColumn place = 1; place < ASSAY_N_QC_COLUMNS; place++) {
+        const bool has_wish = g_variant_lookup(wishes, columns[place].title, "b", &shows);
+        self->columns[place].wish = !has_wish ? WISH_NONE : shows ? WISH_SHOWN : WISH_HIDDEN;
     }
+}
+
+static void on_wishes_changed(AssayQcColumns *self) {
+    load_wishes(self);
     arrange(self);
+}
+
+static void on_wish(AssayQcColumns *self, GVariant *shows, GSimpleAction *action) {
+    GVariantBuilder wishes;
+
+    g_variant_builder_init(&wishes, G_VARIANT_TYPE("a{sb}"));
+    for (AssayQcColumn place = 1; place < ASSAY_N_QC_COLUMNS; place++) {
+        const Column *column = &self->columns[place];
+        if (column->action == action || column->wish != WISH_NONE)
+            g_variant_builder_add(&wishes, "{sb}", columns[place].title,
+                                  column->action == action ? g_variant_get_boolean(shows) : column->wish == WISH_SHOWN);
+    }
+    g_settings_set_value(assay_settings(), "qc-columns", g_variant_builder_end(&wishes));
+}
+
+static void forget_wishes(void) {
+    g_settings_reset(assay_settings(), "qc-columns");
 }
 
 /* The first column always shows, since it stands for its row. */
 void assay_qc_columns_offer(AssayQcColumns *self, GtkMenuButton *button) {
     g_autoptr(GMenu) menu = g_menu_new();
+    g_autoptr(GMenu) last = g_menu_new();
 
     for (AssayQcColumn place = 1; place < ASSAY_N_QC_COLUMNS; place++) {
         g_autofree char *title = g_strdup(_(columns[place].title));
         g_autofree char *action = g_strdup_printf("columns.show-%u", place);
         g_menu_append(menu, g_strdelimit(title, "\n", ' '), action);
     }
+    g_menu_append(last, _("As Many as _Fit"), "columns.forget");
+    g_menu_append_section(menu, NULL, G_MENU_MODEL(last));
     gtk_widget_insert_action_group(GTK_WIDGET(button), "columns", G_ACTION_GROUP(self->actions));
     gtk_menu_button_set_menu_model(button, G_MENU_MODEL(menu));
 }
@@ -235,7 +264,11 @@ static void assay_qc_columns_class_init(AssayQcColumnsClass *klass) {
 }
 
 static void assay_qc_columns_init(AssayQcColumns *self) {
+    g_autoptr(GSimpleAction) forget = g_simple_action_new("forget", NULL);
+
     self->actions = g_simple_action_group_new();
+    g_signal_connect(forget, "activate", G_CALLBACK(forget_wishes), NULL);
+    g_action_map_add_action(G_ACTION_MAP(self->actions), G_ACTION(forget));
 }
 
 static void add_column(AssayQcColumns *self, AssayQcColumn place) {
@@ -264,5 +297,8 @@ AssayQcColumns *assay_qc_columns_new(GtkColumnView *table, AssayQcRows *rows) {
         add_column(self, place);
     g_signal_connect_object(gtk_scrollable_get_hadjustment(GTK_SCROLLABLE(table)), "notify::page-size",
                             G_CALLBACK(arrange_soon), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(assay_settings(), "changed::qc-columns", G_CALLBACK(on_wishes_changed), self,
+                            G_CONNECT_SWAPPED);
+    load_wishes(self);
     return self;
 }

@@ -97,14 +97,14 @@ static void on_edit(AssayQcView *view, GVariant *target) {
     const AssayRule *rule = settle_target(view, target);
 
     if (rule)
-        assay_rule_dialog_present(GTK_WIDGET(view), document_of(view), rule);
+        assay_rule_dialog_present(GTK_WIDGET(view), rule);
 }
 
 static void on_duplicate(AssayQcView *view, GVariant *target) {
     const AssayRule *rule = settle_target(view, target);
 
     if (rule && !assay_rule_is_automatic(rule))
-        assay_rule_dialog_present_form(GTK_WIDGET(view), document_of(view),
+        assay_rule_dialog_present_form(GTK_WIDGET(view),
                                        assay_rule_form_duplicate(assay_document_get_project(document_of(view)), rule));
 }
 

@@ -2,6 +2,7 @@
 
 #include "app/assay-dialogs.h"
 #include "app/assay-picker.h"
+#include "app/assay-window.h"
 #include "app/rules/assay-example-editor.h"
 #include "app/rules/assay-preview-pane.h"
 #include "app/rules/assay-rule-info.h"
@@ -161,6 +162,7 @@ static void on_reworded(GtkWidget *widget, G_GNUC_UNUSED const char *action, G_G
     if (self->is_building)
         return;
     self->has_changes = true;
+    assay_document_note_typing(self->document);
     assay_rule_info_follow(info_of(self));
 }
 
@@ -187,15 +189,10 @@ static void on_save(GtkWidget *widget, G_GNUC_UNUSED const char *action, G_GNUC_
 static void add_to_sketch(AssayRuleDialog *self, AssayDocument *sketch) {
     g_autoptr(AssayProject) draft = assay_document_draft(sketch);
 
-    if (!self->has_changes || !gtk_widget_get_visible(GTK_WIDGET(self)))
+    if (!self->has_changes)
         return;
     assay_items_put(draft->rules, &assay_rule_form_result(self->form)->item);
     assay_document_commit(sketch, draft, _("Edit Rule"), NULL);
-}
-
-static void on_discard(void *self, G_GNUC_UNUSED unsigned answer, G_GNUC_UNUSED void *data) {
-    assay_document_note_typing(ASSAY_RULE_DIALOG(self)->document);
-    gtk_window_destroy(self);
 }
 
 static gboolean close_request(GtkWindow *window) {
@@ -203,11 +200,7 @@ static gboolean close_request(GtkWindow *window) {
 
     if (!self->has_changes)
         return GTK_WINDOW_CLASS(assay_rule_dialog_parent_class)->close_request(window);
-    assay_ask(self,
-              &(AssayQuestion){self->is_new ? _("Discard This Rule?") : _("Discard the Changes?"),
-                               .answers = {{_("_Discard"), ADW_RESPONSE_DESTRUCTIVE}},
-                               .cancel_label = _("_Keep Editing")},
-              on_discard, NULL, NULL);
+    assay_confirm_discard(self, self->is_new ? _("Discard This Rule?") : _("Discard the Changes?"));
     return TRUE;
 }
 
@@ -267,9 +260,11 @@ static void assay_rule_dialog_init(AssayRuleDialog *self) {
     gtk_widget_add_controller(GTK_WIDGET(self), keys);
 }
 
-void assay_rule_dialog_present_form(GtkWidget *parent, AssayDocument *document, AssayRuleForm *form) {
+static void present(AssayWindow *parent, void *data) {
     AssayRuleDialog *self = g_object_new(ASSAY_TYPE_RULE_DIALOG, NULL);
-    GtkWidget *window = GTK_WIDGET(gtk_widget_get_root(parent));
+    AssayDocument *document = assay_window_get_document(parent);
+    GtkWidget *window = GTK_WIDGET(parent);
+    AssayRuleForm *form = data;
 
     self->document = g_object_ref(document);
     self->data = assay_document_get_data(document) ? assay_loaded_data_ref(assay_document_get_data(document)) : NULL;
@@ -280,13 +275,17 @@ void assay_rule_dialog_present_form(GtkWidget *parent, AssayDocument *document, 
     adw_bin_set_child(self->info, assay_rule_info_new(form));
     build(self);
     g_signal_connect_object(document, "opened", G_CALLBACK(gtk_window_destroy), self, G_CONNECT_SWAPPED);
-    g_signal_connect_object(document, "sketch", G_CALLBACK(add_to_sketch), self, G_CONNECT_SWAPPED);
+    assay_document_sketch_from(document, self, G_CALLBACK(add_to_sketch));
     gtk_window_set_default_size(GTK_WINDOW(self), CLAMP(gtk_widget_get_width(window) - INSET, TALLEST, WIDEST),
                                 CLAMP(gtk_widget_get_height(window) - INSET, TALLEST / 2, TALLEST));
     assay_present_dialog(self, parent);
     gtk_window_set_focus(GTK_WINDOW(self), NULL);
     if (!gtk_widget_child_focus(GTK_WIDGET(self->editors), GTK_DIR_TAB_FORWARD))
         gtk_widget_child_focus(GTK_WIDGET(self->info), GTK_DIR_TAB_FORWARD);
+}
+
+void assay_rule_dialog_present_form(GtkWidget *parent, AssayRuleForm *form) {
+    assay_window_freshen_data(assay_window_of(parent), present, form, (GDestroyNotify)assay_rule_form_free);
 }
 
 static void show_to_reporter(GtkWidget *parent, const AssayProject *project, const AssayRule *rule) {
@@ -298,11 +297,12 @@ static void show_to_reporter(GtkWidget *parent, const AssayProject *project, con
               NULL, NULL, NULL);
 }
 
-void assay_rule_dialog_present(GtkWidget *parent, AssayDocument *document, const AssayRule *rule) {
+void assay_rule_dialog_present(GtkWidget *parent, const AssayRule *rule) {
+    AssayDocument *document = assay_document_of(parent);
     const AssayProject *project = assay_document_get_project(document);
 
     if (assay_document_is_editable(document))
-        assay_rule_dialog_present_form(parent, document, assay_rule_form_edit(project, rule));
+        assay_rule_dialog_present_form(parent, assay_rule_form_edit(project, rule));
     else
         show_to_reporter(parent, project, rule);
 }

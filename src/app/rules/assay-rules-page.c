@@ -270,8 +270,7 @@ static void create(AssayRulesPage *self, AssayReach reach) {
     if (project->tables->len == 0 && project->parameters->len == 0)
         assay_document_toast(self->document, "%s", _("Add a table on the Schema page first."));
     else
-        assay_rule_dialog_present_form(GTK_WIDGET(self), self->document,
-                                       assay_rule_form_new(project, reach, table, field));
+        assay_rule_dialog_present_form(GTK_WIDGET(self), assay_rule_form_new(project, reach, table, field));
 }
 
 static void create_field_constraint(void *self) {

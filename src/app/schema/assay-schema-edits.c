@@ -128,7 +128,7 @@ void assay_schema_create_rule(void *parent, const AssayField *field) {
         assay_project_table_label(assay_document_get_project(document), assay_document_get_table(document));
     g_autoptr(AssayRule) rule = assay_rule_new(ASSAY_RULE_CHECK, table, field ? field->name : NULL);
 
-    assay_rule_dialog_present(parent, document, rule);
+    assay_rule_dialog_present(parent, rule);
 }
 
 void assay_schema_show_rules(void *parent, AssayId field) {

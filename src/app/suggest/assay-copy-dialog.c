@@ -13,6 +13,9 @@
 /* In the pickers of tables and fields, an id stands for each, and this for none or all. */
 enum { NO_ID = 0 };
 
+/* Of more pairs of tables than this, only those whose fields differ are shown, and no more than this. */
+enum { MOST_PAIRS = 12 };
+
 struct _AssayCopyDialog {
     AdwWindow parent_instance;
     GtkWidget *copy_button;
@@ -25,6 +28,7 @@ struct _AssayCopyDialog {
     AssayDocument *document;
     AssayProject *source;
     GPtrArray *copies;
+    AssayJob *pairing;
     GHashTable *cleared; /* the rules that the user has unticked */
 };
 
@@ -119,7 +123,8 @@ static void on_ticks_changed(AssayCopyDialog *self) {
 static void show_copies(AssayCopyDialog *self);
 
 static gboolean show_copies_later(AssayCopyDialog *self) {
-    show_copies(self);
+    if (!self->pairing)
+        show_copies(self);
     return G_SOURCE_REMOVE;
 }
 
@@ -171,28 +176,89 @@ static GtkWidget *new_columns(AssayRuleCopy *copy) {
     return GTK_WIDGET(group);
 }
 
+static bool was_mapped(const AssayRuleCopy *copy) {
+    return memchr(copy->is_mapped, true, copy->from->fields->len) != NULL;
+}
+
 static void show_copies(AssayCopyDialog *self) {
+    guint n_shown = 0;
+    guint n_exact = 0;
+
     assay_box_empty(self->columns);
-    for (guint c = 0; c < self->copies->len; c++)
-        gtk_box_append(self->columns, new_columns(self->copies->pdata[c]));
+    for (guint c = 0; c < self->copies->len; c++) {
+        AssayRuleCopy *copy = self->copies->pdata[c];
+        if (self->copies->len > MOST_PAIRS && assay_rule_copy_match(copy) == ASSAY_COLUMNS_EXACT && !was_mapped(copy)) {
+            n_exact++;
+        } else if (n_shown < MOST_PAIRS) {
+            gtk_box_append(self->columns, new_columns(copy));
+            n_shown++;
+        }
+    }
+
+    const guint n_others = self->copies->len - n_shown - n_exact;
+    g_autofree char *others = g_strdup_printf(
+        ngettext("The fields of %u more table differ. To match them, choose it under “From table”.",
+                 "The fields of %u more tables differ. To match them, choose each under “From table”.", n_others),
+        n_others);
+    g_autofree char *exact =
+        g_strdup_printf(ngettext("%u table matches exactly.", "%u tables match exactly.", n_exact), n_exact);
+    if (n_others > 0)
+        gtk_box_append(self->columns, assay_text_label_new(others, "dim-label"));
+    if (n_exact > 0)
+        gtk_box_append(self->columns, assay_text_label_new(exact, "dim-label"));
     show_rules(self);
 }
 
+typedef struct {
+    AssayProject *source;
+    AssayProject *target;
+    AssayId from;
+    AssayId to;
+} Pairing;
+
+static void free_pairing(void *data) {
+    assay_project_unref(((Pairing *)data)->source);
+    assay_project_unref(((Pairing *)data)->target);
+    g_free(data);
+}
+
+static void *find_pairs(void *input, AssayProgress *progress, G_GNUC_UNUSED GError **error) {
+    const Pairing *pairing = input;
+    const AssayTable *only = assay_project_get_table(pairing->source, pairing->from);
+    GPtrArray *copies = g_ptr_array_new_with_free_func((GDestroyNotify)assay_rule_copy_free);
+
+    for (guint t = 0; t < pairing->source->tables->len && !assay_progress_is_cancelled(progress); t++) {
+        const AssayTable *from = assay_project_table(pairing->source, t);
+        if (only && from != only)
+            continue;
+        const AssayTable *to = only ? assay_project_get_table(pairing->target, pairing->to)
+                                    : assay_rule_copy_find_target(pairing->source, from, pairing->target);
+        if (to && to != from)
+            g_ptr_array_add(copies, assay_rule_copy_new(pairing->source, from, pairing->target, to));
+    }
+    return copies;
+}
+
+static void on_paired(void *dialog, G_GNUC_UNUSED void *input, void *copies, G_GNUC_UNUSED const GError *error) {
+    AssayCopyDialog *self = dialog;
+
+    g_ptr_array_unref(self->copies);
+    self->copies = g_ptr_array_ref(copies);
+    show_copies(self);
+}
+
 static void pair_tables(AssayCopyDialog *self) {
-    const AssayProject *target = target_of(self);
-    const AssayTable *only = assay_project_get_table(self->source, picked_in(self->from));
+    static const AssayJobKind kind = {find_pairs, on_paired, free_pairing, (GDestroyNotify)g_ptr_array_unref};
+    const Pairing pairing = {assay_project_ref(self->source), assay_project_ref(target_of(self)), picked_in(self->from),
+                             picked_in(self->to)};
 
     assay_box_empty(self->columns);
-    g_ptr_array_set_size(self->copies, 0);
-    gtk_widget_set_sensitive(GTK_WIDGET(self->to), only != NULL);
-    for (guint t = 0; t < self->source->tables->len; t++) {
-        const AssayTable *from = assay_project_table(self->source, t);
-        const AssayTable *to = only ? assay_project_get_table(target, picked_in(self->to))
-                                    : assay_rule_copy_find_target(self->source, from, target);
-        if (to && to != from && (!only || from == only))
-            g_ptr_array_add(self->copies, assay_rule_copy_new(self->source, from, target, to));
-    }
-    show_copies(self);
+    g_ptr_array_unref(self->copies);
+    self->copies = g_ptr_array_new();
+    assay_checklist_begin(self->list);
+    assay_checklist_end(self->list, _("Comparing the Tables…"), NULL);
+    gtk_widget_set_sensitive(GTK_WIDGET(self->to), pairing.from != NO_ID);
+    assay_job_start(&self->pairing, self, &kind, g_memdup2(&pairing, sizeof pairing));
 }
 
 static void on_from_picked(AssayCopyDialog *self) {
@@ -275,6 +341,11 @@ static void on_copy(AssayCopyDialog *self) {
     gtk_window_destroy(GTK_WINDOW(self));
 }
 
+static void dispose(GObject *object) {
+    assay_job_abandon(&ASSAY_COPY_DIALOG(object)->pairing);
+    G_OBJECT_CLASS(assay_copy_dialog_parent_class)->dispose(object);
+}
+
 static void finalize(GObject *object) {
     AssayCopyDialog *self = ASSAY_COPY_DIALOG(object);
 
@@ -287,6 +358,7 @@ static void finalize(GObject *object) {
 static void assay_copy_dialog_class_init(AssayCopyDialogClass *klass) {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
+    G_OBJECT_CLASS(klass)->dispose = dispose;
     G_OBJECT_CLASS(klass)->finalize = finalize;
     g_type_ensure(ASSAY_TYPE_CHECKLIST);
     g_type_ensure(ASSAY_TYPE_PICKER);
@@ -305,7 +377,7 @@ static void assay_copy_dialog_class_init(AssayCopyDialogClass *klass) {
 }
 
 static void assay_copy_dialog_init(AssayCopyDialog *self) {
-    self->copies = g_ptr_array_new_with_free_func((GDestroyNotify)assay_rule_copy_free);
+    self->copies = g_ptr_array_new();
     self->cleared = g_hash_table_new(NULL, NULL);
     gtk_widget_init_template(GTK_WIDGET(self));
 }

@@ -127,7 +127,7 @@ static bool require_data(AssayWindow *window) {
     return false;
 }
 
-static void suggest_rules(void *window) {
+static void search_data(AssayWindow *window, G_GNUC_UNUSED void *data) {
     AssayDocument *document = assay_window_get_document(window);
 
     if (require_data(window))
@@ -135,9 +135,17 @@ static void suggest_rules(void *window) {
                                       .data = assay_loaded_data_ref(assay_document_get_data(document))});
 }
 
-static void ask_model(void *window) {
+static void suggest_rules(void *window) {
+    assay_window_freshen_data(window, search_data, NULL, NULL);
+}
+
+static void show_model_dialog(AssayWindow *window, G_GNUC_UNUSED void *data) {
     if (require_data(window))
         assay_model_dialog_show(window);
+}
+
+static void ask_model(void *window) {
+    assay_window_freshen_data(window, show_model_dialog, NULL, NULL);
 }
 
 static void copy_rules(void *window) {
