@@ -46,12 +46,11 @@ static bool parse_options(GStrv *arguments, Options *options, GError **error) {
 
 static bool pair_tables(const AssayProject *source, const AssayProject *target, GStrv pairs, GPtrArray *copies,
                         GString *report, GError **error) {
+    if (!pairs)
+        assay_rule_copy_pair_all(source, target, copies);
     for (guint t = 0; !pairs && t < source->tables->len; t++) {
         const AssayTable *from = assay_project_table(source, t);
-        const AssayTable *to = assay_rule_copy_find_target(source, from, target);
-        if (to)
-            g_ptr_array_add(copies, assay_rule_copy_new(source, from, target, to));
-        else
+        if (!assay_rule_copy_find_target(source, from, target))
             assay_cli_add_line(report, 0, _("%s: left behind, as the target has no such table."), from->name);
     }
     for (; pairs && *pairs; pairs++) {

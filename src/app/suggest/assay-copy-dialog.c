@@ -222,20 +222,16 @@ static void free_pairing(void *data) {
     g_free(data);
 }
 
-static void *find_pairs(void *input, AssayProgress *progress, G_GNUC_UNUSED GError **error) {
+static void *find_pairs(void *input, G_GNUC_UNUSED AssayProgress *progress, G_GNUC_UNUSED GError **error) {
     const Pairing *pairing = input;
-    const AssayTable *only = assay_project_get_table(pairing->source, pairing->from);
+    const AssayTable *from = assay_project_get_table(pairing->source, pairing->from);
+    const AssayTable *to = assay_project_get_table(pairing->target, pairing->to);
     GPtrArray *copies = g_ptr_array_new_with_free_func((GDestroyNotify)assay_rule_copy_free);
 
-    for (guint t = 0; t < pairing->source->tables->len && !assay_progress_is_cancelled(progress); t++) {
-        const AssayTable *from = assay_project_table(pairing->source, t);
-        if (only && from != only)
-            continue;
-        const AssayTable *to = only ? assay_project_get_table(pairing->target, pairing->to)
-                                    : assay_rule_copy_find_target(pairing->source, from, pairing->target);
-        if (to && to != from)
-            g_ptr_array_add(copies, assay_rule_copy_new(pairing->source, from, pairing->target, to));
-    }
+    if (!from)
+        assay_rule_copy_pair_all(pairing->source, pairing->target, copies);
+    else if (to && to != from)
+        g_ptr_array_add(copies, assay_rule_copy_new(pairing->source, from, pairing->target, to));
     return copies;
 }
 

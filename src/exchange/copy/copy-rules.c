@@ -99,11 +99,8 @@ static void add_parameters(const AssayProject *source, const AssayRule *rule, As
     }
 }
 
-static void check_in_target(const AssayRuleCopy *copy) {
-    g_autoptr(AssayProject) draft = assay_project_draft(copy->target);
-    g_autoptr(GPtrArray) checked = g_ptr_array_new();
-
-    g_ptr_array_set_size(draft->rules, 0);
+/* Puts the rules that the target lacks into a draft of it. */
+static void add_new_rules(const AssayRuleCopy *copy, AssayProject *draft, GPtrArray *checked) {
     for (guint r = 0; r < copy->rules->len; r++) {
         AssayCopiedRule *rule = rule_at(copy, r);
         const AssayRule *same = rule->copy ? assay_project_find_same_rule(copy->target, rule->copy) : NULL;
@@ -115,6 +112,16 @@ static void check_in_target(const AssayRuleCopy *copy) {
         g_ptr_array_add(draft->rules, assay_item_ref(&rule->copy->item));
         g_ptr_array_add(checked, rule);
     }
+}
+
+/* All at once, since each check looks at every table. They have one target. */
+static void check_in_target(AssayRuleCopy *const *copies, size_t n_copies) {
+    g_autoptr(AssayProject) draft = assay_project_draft(copies[0]->target);
+    g_autoptr(GPtrArray) checked = g_ptr_array_new();
+
+    g_ptr_array_set_size(draft->rules, 0);
+    for (size_t c = 0; c < n_copies; c++)
+        add_new_rules(copies[c], draft, checked);
 
     g_autoptr(AssayResults) results = checked->len > 0 ? assay_check_rules(draft) : NULL;
     for (guint r = 0; r < checked->len; r++) {
@@ -138,7 +145,7 @@ static void trim_examples(AssayRule *rule, const AssayTable *table) {
     }
 }
 
-static void judge_rules(const AssayRuleCopy *copy) {
+static void adapt_rules(const AssayRuleCopy *copy) {
     g_autoptr(AssayProject) draft = assay_project_draft(copy->source);
     g_autofree char *label = assay_project_table_label(copy->target, copy->to);
 
@@ -158,7 +165,6 @@ static void judge_rules(const AssayRuleCopy *copy) {
         assay_set_string(&twin->table, label);
         trim_examples(twin, copy->to);
     }
-    check_in_target(copy);
 }
 
 static void match_by_name(AssayRuleCopy *copy) {
@@ -177,8 +183,8 @@ static void match_by_name(AssayRuleCopy *copy) {
     }
 }
 
-AssayRuleCopy *assay_rule_copy_new(const AssayProject *source, const AssayTable *from, const AssayProject *target,
-                                   const AssayTable *to) {
+static AssayRuleCopy *new_unchecked(const AssayProject *source, const AssayTable *from, const AssayProject *target,
+                                    const AssayTable *to) {
     AssayRuleCopy *copy = g_new(AssayRuleCopy, 1);
 
     *copy = (AssayRuleCopy){assay_project_ref(source),
@@ -195,8 +201,27 @@ AssayRuleCopy *assay_rule_copy_new(const AssayProject *source, const AssayTable 
             g_array_append_val(copy->rules, rule);
     }
     match_by_name(copy);
-    judge_rules(copy);
+    adapt_rules(copy);
     return copy;
+}
+
+AssayRuleCopy *assay_rule_copy_new(const AssayProject *source, const AssayTable *from, const AssayProject *target,
+                                   const AssayTable *to) {
+    AssayRuleCopy *copy = new_unchecked(source, from, target, to);
+
+    check_in_target(&copy, 1);
+    return copy;
+}
+
+void assay_rule_copy_pair_all(const AssayProject *source, const AssayProject *target, GPtrArray *copies) {
+    for (guint t = 0; t < source->tables->len; t++) {
+        const AssayTable *from = assay_project_table(source, t);
+        const AssayTable *to = assay_rule_copy_find_target(source, from, target);
+        if (to && to != from)
+            g_ptr_array_add(copies, new_unchecked(source, from, target, to));
+    }
+    if (copies->len > 0)
+        check_in_target((AssayRuleCopy *const *)copies->pdata, copies->len);
 }
 
 void assay_rule_copy_free(AssayRuleCopy *copy) {
@@ -223,7 +248,8 @@ void assay_rule_copy_map(AssayRuleCopy *copy, size_t from_place, const AssayFiel
     }
     copy->matches[from_place] = field;
     copy->is_mapped[from_place] = true;
-    judge_rules(copy);
+    adapt_rules(copy);
+    check_in_target(&copy, 1);
 }
 
 bool assay_rule_copy_is_matched(const AssayRuleCopy *copy, const AssayField *field) {

@@ -46,6 +46,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AssayRuleCopy, assay_rule_copy_free)
 const AssayTable *assay_rule_copy_find_target(const AssayProject *source, const AssayTable *from,
                                               const AssayProject *target);
 
+/* Fills an empty array with a copy for each table of the source that has such a target, other than itself. */
+void assay_rule_copy_pair_all(const AssayProject *source, const AssayProject *target, GPtrArray *copies);
+
 /* Matches a field by hand, or with NULL parts it, and judges the rules anew. Another that matched `field` no longer
  * does. */
 void assay_rule_copy_map(AssayRuleCopy *copy, size_t from_place, const AssayField *field);
