@@ -226,6 +226,8 @@ void assay_show_losses(void *parent, const char *heading, const GArray *losses) 
 
 void assay_present_dialog(void *dialog, void *parent) {
     assay_bind_keys(dialog, "Escape", "window.close");
+    g_signal_connect_object(assay_document_of(parent), "opened", G_CALLBACK(gtk_window_destroy), dialog,
+                            G_CONNECT_SWAPPED);
     g_object_set(dialog, "transient-for", window_around(parent), "modal", TRUE, "destroy-with-parent", TRUE, NULL);
     gtk_window_present(dialog);
 }

@@ -52,7 +52,8 @@ void assay_confirm_discard(void *dialog, const char *heading);
 /* Lists the AssayLoss items of an import or export. */
 void assay_show_losses(void *parent, const char *heading, const GArray *losses);
 
-/* Shows a window as a modal dialog over the parent's, to be closed by Escape. */
+/* Shows a window as a modal dialog over the parent's, to be closed by Escape. It ends when that window
+ * gets another project, of which it knows nothing. */
 void assay_present_dialog(void *dialog, void *parent);
 
 /* A file without a path gives its address, which fails to open with a message that shows it. */

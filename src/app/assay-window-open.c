@@ -66,11 +66,36 @@ AssayWindow *assay_window_open_unsaved(AssayWindow *self, const AssayProject *pr
     return window;
 }
 
+static AssayWindow *find_window_with(AssayWindow *self, const char *path) {
+    for (GList *each = gtk_application_get_windows(gtk_window_get_application(GTK_WINDOW(self))); each;
+         each = each->next) {
+        if (ASSAY_IS_WINDOW(each->data) &&
+            g_strcmp0(assay_document_get_project(ASSAY_WINDOW(each->data)->document)->path, path) == 0)
+            return each->data;
+    }
+    return NULL;
+}
+
+/* False if no window has the project of that file. */
+static bool present_if_open(AssayWindow *self, const char *path, GStrv data) {
+    AssayWindow *window = path ? find_window_with(self, path) : NULL;
+
+    if (window) {
+        gtk_window_present(GTK_WINDOW(window));
+        pass_data(window, data);
+    }
+    return window != NULL;
+}
+
 /* Every project that was read from a file comes through here. */
 static void admit(void *self, G_GNUC_UNUSED unsigned answer, void *data) {
     const Opening *opening = data;
-    AssayWindow *window = opening->is_reload ? self : assay_window_find_free(self);
 
+    /* It may have been asked for again while it was being read. */
+    if (!opening->is_reload && present_if_open(self, opening->path, opening->data))
+        return;
+
+    AssayWindow *window = opening->is_reload ? self : assay_window_find_free(self);
     assay_window_show_project(window, opening->project, true);
     assay_window_follow_file(window, opening->stamp);
     if (opening->path)
@@ -113,25 +138,9 @@ void assay_window_reload(AssayWindow *self) {
     start_loading(self, opening);
 }
 
-static AssayWindow *find_window_with(AssayWindow *self, const char *path) {
-    for (GList *each = gtk_application_get_windows(gtk_window_get_application(GTK_WINDOW(self))); each;
-         each = each->next) {
-        if (ASSAY_IS_WINDOW(each->data) &&
-            g_strcmp0(assay_document_get_project(ASSAY_WINDOW(each->data)->document)->path, path) == 0)
-            return each->data;
-    }
-    return NULL;
-}
-
 static void open_project(AssayWindow *self, const char *path, GStrv data) {
-    AssayWindow *window = find_window_with(self, path);
-
-    if (window) {
-        gtk_window_present(GTK_WINDOW(window));
-        pass_data(window, data);
-    } else {
+    if (!present_if_open(self, path, data))
         start_loading(self, new_opening(path, (const char *const *)data));
-    }
 }
 
 static void on_project_for_data_chosen(void *self, const char *const *paths, void *data) {

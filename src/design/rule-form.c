@@ -419,6 +419,18 @@ AssayRule *assay_rule_form_result(const AssayRuleForm *form) {
     return rule;
 }
 
+AssayRule *assay_rule_form_sketch(const AssayRuleForm *form) {
+    AssayRule *rule = assay_rule_form_result(form);
+
+    if (form->way != ASSAY_WAY_FIXED && !rule->check && !rule->unique && !rule->compare && !rule->sql &&
+        !rule->expect) {
+        rule->kind = ASSAY_RULE_CHECK;
+        rule->check = g_strdup("");
+        assay_rule_drop_foreign_keys(rule);
+    }
+    return rule;
+}
+
 void assay_rule_form_propose(const AssayRuleForm *form, char **name, char **message) {
     g_autoptr(AssayRule) rule = copy_as_written(form);
 

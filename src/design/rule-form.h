@@ -90,6 +90,9 @@ bool assay_rule_form_has_query(const AssayRuleForm *form);
 /* The rule as it would be saved. Its texts are trimmed, and blank ones are proposed or left to their defaults. */
 AssayRule *assay_rule_form_result(const AssayRuleForm *form);
 
+/* The same while the form has a gap, such that a project file can hold it. It is then an invalid rule. */
+AssayRule *assay_rule_form_sketch(const AssayRuleForm *form);
+
 /* What a blank name and a blank message would come to. */
 void assay_rule_form_propose(const AssayRuleForm *form, char **name, char **message);
 

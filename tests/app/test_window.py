@@ -155,6 +155,17 @@ class Window(SchemaSteps, RuleTest):
         edited, created = self.crash_and_recover()["rules"]
         self.assertEqual((edited["message"], created["sql"]), ("half typed", "SELECT record_id FROM t WHE"))
 
+    def test_a_rule_that_has_only_a_name_spoils_no_draft(self):
+        self.path = self.write("p.assay", project("t"))
+        self.start(self.path)
+        self.set_text("Table Description", "earlier work")
+        self.create("row")
+        self.fill("Name", "only named")
+        self.drafted("only named")
+        recovered = self.crash_and_recover()
+        self.assertEqual((recovered["tables"][0]["description"], recovered["rules"][0]["name"]),
+                         ("earlier work", "only named"))
+
     def test_pasted_rows_are_drafted_and_not_dropped_unasked(self):
         self.path = self.write("p.assay", project("t"))
         self.start(self.path)
@@ -175,6 +186,8 @@ class Window(SchemaSteps, RuleTest):
         self.click("Edit “Send”")
         self.set_text("Description", "half typed", within=self.dialog("Edit Integration"))
         self.drafted("half typed")
+        self.click("Cancel", within=self.dialog("Edit Integration"))
+        self.answer("Discard the Changes?", "Keep Editing")
         self.assertEqual(self.crash_and_recover()["integrations"][0]["description"], "half typed")
 
     def test_a_full_disk_loses_nothing(self):

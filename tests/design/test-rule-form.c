@@ -7,6 +7,7 @@
 #include "design/trial.h"
 #include "design/vocabulary.h"
 #include "model/edit.h"
+#include "model/project-file.h"
 #include "support.h"
 
 #define TABLES \
@@ -68,6 +69,39 @@ static void test_gaps_and_fields(void) {
     form->way = ASSAY_WAY_COMPARISON;
     g_autoptr(AssayRule) rule = assay_rule_form_result(form);
     g_assert_null(rule->sql);
+}
+
+static void assert_sketch_reads_back(const AssayRuleForm *form) {
+    g_autoptr(AssayProject) draft = assay_project_draft(form->project);
+    g_autoptr(GError) error = NULL;
+
+    assay_items_put(draft->rules, &assay_rule_form_sketch(form)->item);
+    g_assert_true(assay_draft_finish(draft, NULL));
+
+    g_autofree char *json = assay_project_to_json(draft);
+    g_autoptr(AssayProject) read = assay_project_parse(assay_text(json), &error);
+    g_assert_no_error(error);
+
+    g_autoptr(AssayResults) checked = assay_check_project(read);
+    g_assert_cmpstr(test_outcome(checked, form->rule->code)->rule->name, ==, "Begun");
+    g_assert_cmpint(test_outcome(checked, form->rule->code)->status, ==, ASSAY_STATUS_INVALID);
+}
+
+static void test_unfinished_rules_read_back(void) {
+    for (AssayWay way = 0; way < ASSAY_WAY_FIXED; way++) {
+        g_autoptr(AssayRuleForm) form =
+            new_form(way == ASSAY_WAY_TABLES || way == ASSAY_WAY_UNIQUE ? ASSAY_REACH_TABLE : ASSAY_REACH_FIELD);
+
+        form->way = way;
+        form->rule->name = g_strdup("Begun");
+        assert_sketch_reads_back(form);
+
+        form->rule->when = g_strdup("depth >");
+        assay_rule_form_compare_with(form, "t");
+        assay_rule_form_set_expectation(form, assay_expectation_find("expect_column_values_to_be_between", NULL));
+        assay_rule_form_begin_query(form);
+        assert_sketch_reads_back(form);
+    }
 }
 
 static const char *typed_for(const AssayArgument *argument) {
@@ -257,6 +291,7 @@ int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/rule-form/proposed-words", test_proposed_words);
     g_test_add_func("/rule-form/gaps-and-fields", test_gaps_and_fields);
+    g_test_add_func("/rule-form/unfinished", test_unfinished_rules_read_back);
     g_test_add_func("/rule-form/catalogue", test_every_entry_can_be_filled_in);
     g_test_add_func("/rule-form/catalogue-reach", test_entries_are_listed_by_what_they_mark);
     g_test_add_func("/rule-form/typed-values", test_values_as_people_type_them);

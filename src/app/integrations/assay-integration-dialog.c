@@ -179,6 +179,12 @@ static void fill_form(AssayIntegrationDialog *self, const AssayIntegration *inte
     update(self);
 }
 
+static gboolean on_close_request(AssayIntegrationDialog *self) {
+    if (self->has_changes)
+        assay_confirm_discard(self, self->is_new ? _("Discard This Integration?") : _("Discard the Changes?"));
+    return self->has_changes;
+}
+
 static void dispose(GObject *object) {
     g_clear_pointer(&ASSAY_INTEGRATION_DIALOG(object)->original, assay_integration_unref);
     G_OBJECT_CLASS(assay_integration_dialog_parent_class)->dispose(object);
@@ -221,6 +227,7 @@ static void assay_integration_dialog_init(AssayIntegrationDialog *self) {
     adw_combo_row_set_model(self->operation, G_LIST_MODEL(operations));
     adw_combo_row_set_model(self->tool, G_LIST_MODEL(tools));
     g_signal_connect_swapped(self->fme_group, "changed", G_CALLBACK(on_changed), self);
+    g_signal_connect(self, "close-request", G_CALLBACK(on_close_request), NULL);
 }
 
 void assay_integration_dialog_show(GtkWidget *parent, const AssayIntegration *integration) {

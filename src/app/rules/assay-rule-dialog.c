@@ -191,7 +191,7 @@ static void add_to_sketch(AssayRuleDialog *self, AssayDocument *sketch) {
 
     if (!self->has_changes)
         return;
-    assay_items_put(draft->rules, &assay_rule_form_result(self->form)->item);
+    assay_items_put(draft->rules, &assay_rule_form_sketch(self->form)->item);
     assay_document_commit(sketch, draft, _("Edit Rule"), NULL);
 }
 
@@ -274,7 +274,6 @@ static void present(AssayWindow *parent, void *data) {
     gtk_widget_set_visible(GTK_WIDGET(self->ways), form->way != ASSAY_WAY_FIXED);
     adw_bin_set_child(self->info, assay_rule_info_new(form));
     build(self);
-    g_signal_connect_object(document, "opened", G_CALLBACK(gtk_window_destroy), self, G_CONNECT_SWAPPED);
     assay_document_sketch_from(document, self, G_CALLBACK(add_to_sketch));
     gtk_window_set_default_size(GTK_WINDOW(self), CLAMP(gtk_widget_get_width(window) - INSET, TALLEST, WIDEST),
                                 CLAMP(gtk_widget_get_height(window) - INSET, TALLEST / 2, TALLEST));
