@@ -157,14 +157,3 @@ GPtrArray *assay_drafts_find_leftovers(void) {
     }
     return leftovers;
 }
-
-char *assay_file_stamp(const char *path) {
-    g_autofree char *bytes = NULL;
-    GStatBuf status;
-    size_t size = 0;
-
-    if (!path || g_stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > ASSAY_MAX_PROJECT_SIZE ||
-        !g_file_get_contents(path, &bytes, &size, NULL))
-        return NULL;
-    return g_compute_checksum_for_data(G_CHECKSUM_MD5, (const guchar *)bytes, size);
-}

@@ -27,6 +27,3 @@ typedef struct {
 
 /* The drafts that no window has, as a list of AssayLeftover that holds their locks. Blocks, on any thread. */
 GPtrArray *assay_drafts_find_leftovers(void);
-
-/* Tells one content of a file from another; NULL if it cannot be read, or is too large for a project. */
-char *assay_file_stamp(const char *path);

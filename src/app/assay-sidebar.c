@@ -10,6 +10,8 @@ typedef struct {
     GtkImage *icon;
     GtkLabel *name;
     GtkLabel *note;
+    int rank;  /* of its dataset */
+    int place; /* in the project */
 } Row;
 
 struct _AssaySidebar {
@@ -26,29 +28,17 @@ struct _AssaySidebar {
 
 G_DEFINE_FINAL_TYPE(AssaySidebar, assay_sidebar, GTK_TYPE_BOX)
 
+static const Row *row_of(GtkListBoxRow *widget) {
+    return g_object_get_data(G_OBJECT(widget), "row");
+}
+
 static const AssayTable *table_of(AssaySidebar *self, GtkListBoxRow *widget, guint *place) {
-    const Row *row = g_object_get_data(G_OBJECT(widget), "row");
-    return (const AssayTable *)assay_items_find(assay_document_get_project(self->document)->tables, row->table, place);
+    return (const AssayTable *)assay_items_find(assay_document_get_project(self->document)->tables,
+                                                row_of(widget)->table, place);
 }
 
-/* Datasets stand in the order of their first tables, after the tables that have none. */
-static int rank_dataset(const AssayProject *project, const AssayTable *table) {
-    for (guint t = 0; table && table->dataset && t < project->tables->len; t++) {
-        if (g_strcmp0(assay_project_table(project, t)->dataset, table->dataset) == 0)
-            return (int)t;
-    }
-    return -1;
-}
-
-static int compare_rows(GtkListBoxRow *a, GtkListBoxRow *b, void *data) {
-    AssaySidebar *self = data;
-    const AssayProject *project = assay_document_get_project(self->document);
-    guint place_a = 0;
-    guint place_b = 0;
-    const int order =
-        rank_dataset(project, table_of(self, a, &place_a)) - rank_dataset(project, table_of(self, b, &place_b));
-
-    return order != 0 ? order : (int)place_a - (int)place_b;
+static int compare_rows(GtkListBoxRow *a, GtkListBoxRow *b, G_GNUC_UNUSED void *data) {
+    return row_of(a)->rank != row_of(b)->rank ? row_of(a)->rank - row_of(b)->rank : row_of(a)->place - row_of(b)->place;
 }
 
 static void head_row(GtkListBoxRow *row, GtkListBoxRow *before, void *self) {
@@ -66,10 +56,13 @@ static Row *add_row(AssaySidebar *self, AssayId table) {
     Row *row = g_new(Row, 1);
     GtkBox *box = GTK_BOX(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 9));
 
-    *row = (Row){table, g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, NULL), GTK_IMAGE(gtk_image_new()),
+    *row = (Row){table,
+                 g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, NULL),
+                 GTK_IMAGE(gtk_image_new()),
                  g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "hexpand", TRUE, "ellipsize", PANGO_ELLIPSIZE_MIDDLE,
                               "max-width-chars", 1, NULL),
-                 g_object_new(GTK_TYPE_LABEL, "visible", FALSE, NULL)};
+                 g_object_new(GTK_TYPE_LABEL, "visible", FALSE, NULL),
+                 .rank = G_MAXINT};
     gtk_box_append(box, GTK_WIDGET(row->icon));
     gtk_box_append(box, GTK_WIDGET(row->name));
     gtk_box_append(box, GTK_WIDGET(row->note));
@@ -95,16 +88,26 @@ static void show_selection(AssaySidebar *self) {
     gtk_list_box_select_row(self->list, row ? row->widget : NULL);
 }
 
+/* Datasets stand in the order of their first tables, after the tables that have none. */
+static int rank_dataset(GHashTable *ranks, char *dataset) {
+    if (dataset && !g_hash_table_contains(ranks, dataset))
+        g_hash_table_insert(ranks, dataset, GUINT_TO_POINTER(g_hash_table_size(ranks) + 1));
+    return dataset ? GPOINTER_TO_INT(g_hash_table_lookup(ranks, dataset)) : 0;
+}
+
 static void show_tables(AssaySidebar *self) {
     const AssayProject *project = assay_document_get_project(self->document);
+    g_autoptr(GHashTable) ranks = g_hash_table_new(g_str_hash, g_str_equal);
 
     g_hash_table_foreach_remove(self->rows, remove_if_gone, self);
     for (guint t = 0; t < project->tables->len; t++) {
         const AssayTable *table = assay_project_table(project, t);
-        const Row *row = g_hash_table_lookup(self->rows, GUINT_TO_POINTER(table->item.id));
+        Row *row = g_hash_table_lookup(self->rows, GUINT_TO_POINTER(table->item.id));
         const char *icon = table->read_only ? "changes-prevent-symbolic" : "assay-table-symbolic";
 
         row = row ? row : add_row(self, table->item.id);
+        row->rank = rank_dataset(ranks, table->dataset);
+        row->place = (int)t;
         if (g_strcmp0(gtk_image_get_icon_name(row->icon), icon) != 0)
             gtk_image_set_from_icon_name(row->icon, icon);
         if (g_str_equal(gtk_label_get_text(row->name), table->name))
@@ -220,7 +223,7 @@ void assay_sidebar_focus(AssaySidebar *self) {
 
 void assay_sidebar_set_document(AssaySidebar *self, AssayDocument *document) {
     self->document = document;
-    gtk_list_box_set_sort_func(self->list, compare_rows, self, NULL);
+    gtk_list_box_set_sort_func(self->list, compare_rows, NULL, NULL);
     gtk_list_box_set_header_func(self->list, head_row, self, NULL);
     g_signal_connect_object(document, "opened", G_CALLBACK(show_tables), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(document, "changed", G_CALLBACK(show_tables), self, G_CONNECT_SWAPPED);

@@ -107,7 +107,7 @@ static void *load(void *input, G_GNUC_UNUSED AssayProgress *progress, GError **e
     Opening *opening = input;
 
     /* First, so that a change in between is noticed. */
-    opening->stamp = assay_file_stamp(opening->path);
+    opening->stamp = assay_stamp_project_file(opening->path);
     opening->project = assay_project_load(opening->path, error);
     if (opening->project)
         opening->outside_files = assay_list_unallowed_files(opening->project);

@@ -78,6 +78,9 @@ void assay_window_import(AssayWindow *self, const char *const *paths, AssayImpor
 void assay_window_follow_file(AssayWindow *self, const char *stamp);
 void assay_window_clear_watching(AssayWindow *self);
 
+/* Tells one content of a file from another; NULL if it cannot be read, or is too large for a project. */
+char *assay_stamp_project_file(const char *path);
+
 /* assay-window-drafts.c */
 void assay_window_clear_drafts(AssayWindow *self);
 

@@ -139,13 +139,13 @@ static void *write_version(void *input, G_GNUC_UNUSED AssayProgress *progress, G
     g_autofree char *known = g_steal_pointer(&saving->stamp);
     g_autoptr(AssayProject) moved = assay_project_draft(saving->version);
 
-    saving->stamp = saving->overwrites ? NULL : assay_file_stamp(saving->path);
+    saving->stamp = saving->overwrites ? NULL : assay_stamp_project_file(saving->path);
     saving->met_other_changes = saving->stamp && g_strcmp0(saving->stamp, known) != 0;
     if (g_strcmp0(saving->path, moved->path) != 0)
         assay_draft_relocate(moved, saving->path);
     if (!saving->met_other_changes && assay_project_save(moved, saving->path, error)) {
         g_free(saving->stamp);
-        saving->stamp = assay_file_stamp(saving->path);
+        saving->stamp = assay_stamp_project_file(saving->path);
     }
     return NULL;
 }

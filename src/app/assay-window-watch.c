@@ -1,10 +1,24 @@
 /* Notices when another program writes the project's file. */
+#include <glib/gstdio.h>
+
 #include "app/assay-dialogs.h"
 #include "app/assay-job.h"
 #include "app/assay-window-private.h"
 #include "base/error.h"
+#include "model/project-file.h"
 
 enum { DISK_DELAY_MS = 400 };
+
+char *assay_stamp_project_file(const char *path) {
+    g_autofree char *bytes = NULL;
+    GStatBuf status;
+    size_t size = 0;
+
+    if (!path || g_stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > ASSAY_MAX_PROJECT_SIZE ||
+        !g_file_get_contents(path, &bytes, &size, NULL))
+        return NULL;
+    return g_compute_checksum_for_data(G_CHECKSUM_MD5, (const guchar *)bytes, size);
+}
 
 static const AssayProject *project_of(AssayWindow *self) {
     return assay_document_get_project(self->document);
@@ -44,7 +58,7 @@ static void ask_about_change(AssayWindow *self, bool has_edits) {
 static void on_disk_event(AssayWindow *self);
 
 static void *read_stamp(void *path, G_GNUC_UNUSED AssayProgress *progress, G_GNUC_UNUSED GError **error) {
-    return assay_file_stamp(path);
+    return assay_stamp_project_file(path);
 }
 
 static void on_stamp_read(void *window, G_GNUC_UNUSED void *path, void *result, G_GNUC_UNUSED const GError *error) {

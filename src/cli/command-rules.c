@@ -1,5 +1,5 @@
 #include "cli/cli.h"
-#include "design/rule-list.h"
+#include "design/rule-csv.h"
 #include "model/project-file.h"
 
 AssayExit assay_cli_rules(GStrv *arguments, GError **error) {

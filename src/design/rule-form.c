@@ -270,7 +270,7 @@ GStrv assay_rule_form_known_values(const AssayRuleForm *form, const char *field,
     }
     for (size_t p = 0; p < form->scope->n_parameters; p++) {
         const AssaySymbol parameter = form->scope->parameters[p];
-        g_autofree char *placeholder = g_strdup_printf("{%%%s%%}", parameter.name);
+        g_autofree char *placeholder = assay_spell_placeholder(parameter.name);
         if (parameter.type == type || (assay_type_is_number(parameter.type) && assay_type_is_number(type)))
             g_strv_builder_add(values, placeholder);
     }

@@ -2,14 +2,9 @@
 
 #include "base/error.h"
 #include "base/names.h"
-#include "base/output.h"
-#include "design/rule-form.h"
 #include "design/rule-words.h"
-#include "design/trial.h"
 #include "engine/expect/catalogue.h"
-#include "model/edit.h"
 #include "model/rule-text.h"
-#include "report/csv-writer.h"
 #include "report/wording.h"
 
 typedef struct {
@@ -185,66 +180,4 @@ GArray *assay_count_field_rules(const AssayProject *project, const AssayTable *t
             g_array_index(counts, unsigned, place)++;
     }
     return counts;
-}
-
-void assay_qc_edit_free(AssayQcEdit *edit) {
-    for (size_t c = 0; c < G_N_ELEMENTS(edit->texts); c++)
-        g_free(edit->texts[c]);
-    g_free(edit);
-}
-
-static bool take_text(char **property, const char *typed) {
-    g_autofree char *old = g_strdup(*property);
-
-    if (typed)
-        assay_set_typed_text(property, typed);
-    return g_strcmp0(old, *property) != 0;
-}
-
-bool assay_qc_edit_apply(const AssayQcEdit *edit, AssayProject *draft, AssayId id) {
-    AssayRule *rule = assay_draft_edit_rule(draft, id);
-    if (!rule)
-        return false;
-
-    bool has_changed =
-        (edit->sets_level && rule->level != edit->level) || (edit->sets_status && rule->enabled != edit->enabled);
-    rule->level = edit->sets_level ? edit->level : rule->level;
-    rule->enabled = edit->sets_status ? edit->enabled : rule->enabled;
-    has_changed |= take_text(&rule->code, edit->texts[ASSAY_QC_CODE]);
-    has_changed |= take_text(&rule->name, edit->texts[ASSAY_QC_NAME]);
-    has_changed |= take_text(&rule->description, edit->texts[ASSAY_QC_DESCRIPTION]);
-    has_changed |= take_text(&rule->message, edit->texts[ASSAY_QC_MESSAGE]);
-    return has_changed;
-}
-
-char *assay_qc_csv(const AssayProject *project) {
-    static const char *const types[ASSAY_N_REACHES] = {"FIELD", "RECORD", "TABLE"};
-    static const char *const flags[] = {"false", "true"};
-    g_autoptr(AssayResults) checked = assay_check_project(project);
-    g_autoptr(AssayQcList) list = assay_qc_list_new(project, checked);
-
-    /* Without the byte-order mark, Excel would not take the file for UTF-8. */
-    GString *out = g_string_new("\uFEFFTable,Field,Code,QC Name,QC Description,Message,Expression,Type of QC,"
-                                "Level Error,Creation Mode,Status,Valid\n");
-    for (guint r = 0; r < project->rules->len; r++) {
-        const AssayQcLine *line = &list->lines[r].line;
-        /* Unlike an expectation's sentence, this can be read back. */
-        g_autofree char *expression = assay_rule_expression(line->rule, assay_rule_table(line->rule, project));
-        for (size_t c = 0; c <= ASSAY_QC_EXPRESSION; c++)
-            assay_csv_append(out, assay_text(c == ASSAY_QC_EXPRESSION ? expression : line->texts[c]), ASSAY_CSV_REPORT,
-                             ',');
-        g_string_append_printf(out, "%s,%s,%s,%s,%s\n", types[assay_rule_reach(line->rule)],
-                               assay_level_name(line->rule->level), flags[assay_rule_is_automatic(line->rule)],
-                               flags[line->rule->enabled], flags[line->validity == ASSAY_VALIDITY_VALID]);
-    }
-    return g_string_free(out, FALSE);
-}
-
-bool assay_qc_csv_save(const AssayProject *project, const char *path, GError **error) {
-    if (assay_same_file(path, project->path))
-        return ASSAY_FAIL(error, ASSAY_ERROR_WRITE, _("The list would replace the project itself."));
-
-    g_autofree char *csv = assay_qc_csv(project);
-    g_autoptr(AssayOutput) output = assay_output_open(path, error);
-    return output && assay_output_write(output, assay_text(csv), error) && assay_output_commit(output, false, error);
 }

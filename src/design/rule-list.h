@@ -1,4 +1,4 @@
-/* The QC list: a line for each rule, to filter, sort and download. */
+/* The QC list: a line for each rule, to filter and sort. */
 #pragma once
 
 #include "engine/results.h"
@@ -61,21 +61,3 @@ GStrv assay_qc_list_choices(AssayQcList *list, AssayQcColumn column, const char 
 
 /* For each field of the table, the number of rules that the QC list files under it, as unsigned. */
 GArray *assay_count_field_rules(const AssayProject *project, const AssayTable *table);
-
-/* A change to what the list shows of a rule. All that it does not set stays as it is by then. */
-typedef struct {
-    char *texts[ASSAY_QC_MESSAGE + 1]; /* from the code on; a blank one goes back to its default */
-    bool sets_level;
-    AssayLevel level;
-    bool sets_status;
-    bool enabled;
-} AssayQcEdit;
-
-void assay_qc_edit_free(AssayQcEdit *edit);
-
-/* False if it changes nothing, or the rule is gone. */
-bool assay_qc_edit_apply(const AssayQcEdit *edit, AssayProject *draft, AssayId rule);
-
-/* Checks the rules, and gives Reportnet's twelve columns. */
-char *assay_qc_csv(const AssayProject *project);
-bool assay_qc_csv_save(const AssayProject *project, const char *path, GError **error);

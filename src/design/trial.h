@@ -1,8 +1,7 @@
-/* Trying rules out: on typed examples, and on the loaded data while they are being written. */
+/* Trying rules out without data: whether they are valid, and hold for typed examples. */
 #pragma once
 
-#include "engine/expect/distribution.h"
-#include "engine/sql/query.h"
+#include "engine/run.h"
 
 /* Runs a condition on one made-up record. False, with the cause, if there is no answer. */
 bool assay_try_values(const AssayProject *project, const AssayRule *rule, AssayPairs values, bool *passes,
@@ -23,37 +22,11 @@ AssayResults *assay_check_project(const AssayProject *project);
 /* Whether a rule that need not be in the project is valid there. Its examples are not run. */
 bool assay_check_rule(const AssayProject *project, const AssayRule *rule, GError **error);
 
-typedef struct {
-    uint64_t failures;
-    uint64_t n_records;
-    bool is_about_parameters;
-    bool counts_records; /* each failure is a record of its own */
-    GPtrArray *titles;   /* of the first findings, such as "Row 7" */
-    GPtrArray *details;  /* their values */
-} AssayPreview;
+/* For a run of assay_project_isolate()'s draft. */
 
-/* Whether there are records to try a table's rules on. The table and the delivery may be NULL. */
-bool assay_table_has_data(const AssayTable *table, const AssayDelivery *delivery);
+/* The keys are written as {%NAME%}. A parameter that is left without a value goes, since it would stop the run even
+ * if the rule does not read it. */
+void assay_trial_set_parameters(AssayProject *draft, AssayPairs values);
 
-/* Runs one rule, enabled or not, that need not be in the project. False if it cannot run. */
-bool assay_preview_rule(const AssayProject *project, const AssayRule *rule, const AssayDelivery *delivery,
-                        const AssayRunOptions *options, AssayPreview *preview, GError **error);
-
-/* Such as "Fails 12 of 48,000 records". */
-char *assay_preview_describe(const AssayPreview *preview);
-
-void assay_preview_clear(AssayPreview *preview);
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AssayPreview, assay_preview_clear)
-
-/* How the values of an expectation's field are spread. `rule->with` is as assay_distribution_measure() takes it. */
-AssayDistribution *assay_preview_distribution(const AssayProject *project, const AssayRule *rule,
-                                              const AssayDelivery *delivery, const AssayRunOptions *options,
-                                              GError **error);
-
-/* A histogram's caption. */
-char *assay_distribution_describe(const AssayDistribution *distribution, const json_t *with);
-
-/* Like assay_sql_run(), and a parameter that has no value matters only if the query reads it. */
-AssaySqlResult *assay_preview_query(const AssayProject *project, const AssayRule *rule, const AssayDelivery *delivery,
-                                    const AssayRunOptions *options, size_t most_rows, GError **error);
+/* The place of the rule's outcome, which follows those about the files' form. False if the rule did not run. */
+bool assay_trial_find_answer(const AssayResults *results, const AssayRule *rule, size_t *place, GError **error);

@@ -50,6 +50,10 @@ char *assay_spell_name(const char *name) {
     return g_string_free(spelling, FALSE);
 }
 
+char *assay_spell_placeholder(const char *name) {
+    return g_strconcat("{%", name, "%}", NULL);
+}
+
 char *assay_spell_table(const AssayProject *project, const AssayTable *table) {
     g_autofree char *label = assay_project_table_label(project, table);
     GString *spelling = g_string_new(NULL);
@@ -64,7 +68,7 @@ char *assay_spell_table(const AssayProject *project, const AssayTable *table) {
 
 static void add_language(GPtrArray *words, const AssayScope *scope) {
     for (size_t p = 0; p < scope->n_parameters; p++)
-        add(words, scope->parameters[p].name, _("parameter"), g_strdup_printf("{%%%s%%}", scope->parameters[p].name));
+        add(words, scope->parameters[p].name, _("parameter"), assay_spell_placeholder(scope->parameters[p].name));
     add_each(words, CONDITION_KEYWORDS, add_keyword);
     for (AssayOp op = 0; op < ASSAY_N_OPS; op++) {
         const AssayFunction *function = assay_function(op);

@@ -20,6 +20,9 @@ GPtrArray *assay_words_match(const GPtrArray *words, const char *typed);
 char *assay_spell_name(const char *name);
 char *assay_spell_table(const AssayProject *project, const AssayTable *table);
 
+/* {%NAME%}, for a parameter or, in a message, a field. */
+char *assay_spell_placeholder(const char *name);
+
 typedef struct {
     const char *title; /* to be translated */
     const char *pattern;

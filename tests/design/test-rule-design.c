@@ -1,4 +1,6 @@
-#include "design/rule-list.h"
+#include "design/preview.h"
+#include "design/quick-edit.h"
+#include "design/rule-csv.h"
 #include "design/trial.h"
 #include "model/edit.h"
 #include "support.h"

@@ -55,7 +55,7 @@ void assay_data_page_update(AssayDataPage *self);
 /* assay-data-page-files.c */
 void assay_data_page_add_file_commands(AssayDataPage *self);
 
-/* Takes over the intake, runs it and applies it. */
+/* assay-data-page-intake.c. Takes over the intake, runs it and applies it. */
 void assay_data_page_take_in(AssayDataPage *self, AssayIntake *intake);
 
 /* As assay_window_freshen_data(). */

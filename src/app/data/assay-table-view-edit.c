@@ -47,7 +47,6 @@ static void on_edited(AssayTableView *self, const char *text, const char *former
 }
 
 static void add_to_sketch(AssayTableView *self, AssayDocument *sketch) {
-
     const AssaySelection selection = assay_grid_get_selection(self->grid);
     const char *text = assay_grid_get_typed(self->grid);
     g_autoptr(AssayLayer) layer = text ? assay_edit_fill(&selection, text, _("Edit Cell"), NULL) : NULL;

@@ -2,6 +2,7 @@ app_sources += files(
   'assay-apply-dialog.c',
   'assay-chooser.c',
   'assay-data-page-files.c',
+  'assay-data-page-intake.c',
   'assay-data-page-save.c',
   'assay-data-page-state.c',
   'assay-data-page.c',

@@ -1,7 +1,7 @@
 #include "app/rules/assay-histogram.h"
 
 #include "app/rules/assay-rule-widgets.h"
-#include "design/trial.h"
+#include "design/preview.h"
 #include "report/wording.h"
 
 enum { LABEL_HEIGHT = 20, LABEL_GAP = 10, MOST_BARS = 200 };

@@ -1,6 +1,7 @@
 #include "app/rules/assay-preview-pane.h"
 
 #include "app/rules/assay-rule-widgets.h"
+#include "design/preview.h"
 #include "design/rule-words.h"
 #include "design/trial.h"
 

@@ -4,7 +4,7 @@
 
 #include <gtk/gtk.h>
 
-#include "design/rule-list.h"
+#include "design/quick-edit.h"
 
 #define ASSAY_QC_ACTIONS ASSAY_N_QC_COLUMNS
 

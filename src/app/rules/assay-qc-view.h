@@ -4,7 +4,7 @@
 
 #include <adwaita.h>
 
-#include "design/rule-list.h"
+#include "design/quick-edit.h"
 
 #define ASSAY_TYPE_QC_VIEW (assay_qc_view_get_type())
 G_DECLARE_FINAL_TYPE(AssayQcView, assay_qc_view, ASSAY, QC_VIEW, AdwBin)

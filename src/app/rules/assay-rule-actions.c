@@ -1,7 +1,5 @@
 #include "app/rules/assay-rule-actions.h"
 
-#include "app/assay-dialogs.h"
-#include "app/assay-job.h"
 #include "app/rules/assay-rule-dialog.h"
 #include "base/error.h"
 
@@ -158,50 +156,4 @@ void assay_rule_actions_attach(AssayQcView *view, AssayDocument *document) {
         g_action_map_add_action(G_ACTION_MAP(group), G_ACTION(action));
     }
     gtk_widget_insert_action_group(GTK_WIDGET(view), "rules", G_ACTION_GROUP(group));
-}
-
-typedef struct {
-    AssayProject *project;
-    char *path;
-} Download;
-
-static void free_download(void *data) {
-    Download *download = data;
-
-    assay_project_unref(download->project);
-    g_free(download->path);
-    g_free(download);
-}
-
-static void *write_csv(void *input, G_GNUC_UNUSED AssayProgress *progress, GError **error) {
-    const Download *download = input;
-
-    assay_qc_csv_save(download->project, download->path, error);
-    return NULL;
-}
-
-static void on_written(void *view, void *input, G_GNUC_UNUSED void *result, const GError *error) {
-    g_autofree char *name = g_filename_display_basename(((const Download *)input)->path);
-
-    if (error)
-        assay_tell(view, _("The List Was Not Saved"), error->message);
-    else
-        assay_document_toast(document_of(view), _("Saved the list of rules as %s"), name);
-}
-
-static void on_path_chosen(void *view, const char *const *paths, G_GNUC_UNUSED void *data) {
-    static const AssayJobKind kind = {write_csv, on_written, free_download};
-    Download *download = g_new(Download, 1);
-
-    *download = (Download){assay_project_ref(assay_document_get_project(document_of(view))), g_strdup(paths[0])};
-    assay_job_start(NULL, view, &kind, download);
-}
-
-void assay_rules_download(AssayQcView *view) {
-    g_autofree char *title = assay_document_dup_title(document_of(view));
-    g_autofree char *name = g_strdup_printf(_("%s QCs.csv"), g_strdelimit(title, "/", '-'));
-
-    assay_choose_files(
-        view, &(AssayFileRequest){GTK_FILE_CHOOSER_ACTION_SAVE, _("Download QCs"), _("CSV Files"), "csv", name},
-        on_path_chosen, NULL, NULL);
 }

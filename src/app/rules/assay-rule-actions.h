@@ -11,4 +11,3 @@ void assay_rules_change_selected(AssayQcView *view, const AssayQcEdit *edit, con
 
 /* A rule's quick edit, or all for 0. */
 void assay_rules_save_edits(AssayQcView *view, AssayId rule);
-void assay_rules_download(AssayQcView *view);

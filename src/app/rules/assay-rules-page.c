@@ -1,6 +1,7 @@
 #include "app/rules/assay-rules-page.h"
 
 #include "app/assay-picker.h"
+#include "app/rules/assay-qc-download.h"
 #include "app/rules/assay-rule-actions.h"
 #include "app/rules/assay-rule-checker.h"
 #include "app/rules/assay-rule-dialog.h"
@@ -289,10 +290,6 @@ static void validate_qcs(void *self) {
     assay_rule_checker_check_all(ASSAY_RULES_PAGE(self)->checker);
 }
 
-static void download_qcs(void *self) {
-    assay_rules_download(ASSAY_RULES_PAGE(self)->view);
-}
-
 static gboolean on_find(GtkWidget *page, G_GNUC_UNUSED GVariant *arguments, G_GNUC_UNUSED void *data) {
     return gtk_widget_get_mapped(page) && gtk_widget_grab_focus(GTK_WIDGET(ASSAY_RULES_PAGE(page)->search));
 }
@@ -367,7 +364,7 @@ void assay_rules_attach(AssayWindow *window) {
         {"create-table-constraint", create_table_constraint, N_("Create Table Constraint"), .keys = "<Control><Alt>b",
          .needs = ASSAY_NEEDS_EDITABLE},
         {"validate-qcs", validate_qcs, N_("Validate QCs"), .keys = "<Shift>F5"},
-        {"download-qcs", download_qcs, N_("_QC List…"), ASSAY_MENU_EXPORT},
+        {"download-qcs", assay_qc_download, N_("_QC List…"), ASSAY_MENU_EXPORT},
     };
     const char *group = _("QC Rules");
     AssayRulesPage *self = g_object_new(ASSAY_TYPE_RULES_PAGE, NULL);

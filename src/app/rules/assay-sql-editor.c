@@ -3,8 +3,8 @@
 #include "app/rules/assay-code-view.h"
 #include "app/rules/assay-rule-widgets.h"
 #include "app/rules/assay-trial-input.h"
+#include "design/preview.h"
 #include "design/query-help.h"
-#include "design/trial.h"
 #include "design/vocabulary.h"
 #include "model/catalog.h"
 
@@ -182,8 +182,7 @@ static void show_names(AssaySqlEditor *self) {
             add_name(self, field->name, assay_query_type_name(field->type), assay_spell_name(field->name));
     }
     for (size_t p = 0; p < scope->n_parameters; p++)
-        add_name(self, scope->parameters[p].name, _("parameter"),
-                 g_strdup_printf("{%%%s%%}", scope->parameters[p].name));
+        add_name(self, scope->parameters[p].name, _("parameter"), assay_spell_placeholder(scope->parameters[p].name));
 }
 
 static void on_example(AssaySqlEditor *self, GObject *button) {

@@ -12,6 +12,7 @@ app_sources += files(
   'assay-preview-pane.c',
   'assay-qc-cells.c',
   'assay-qc-columns.c',
+  'assay-qc-download.c',
   'assay-qc-rows.c',
   'assay-qc-view.c',
   'assay-rule-actions.c',

@@ -170,7 +170,7 @@ static void add_row_constraint(void *page) {
 }
 
 static void show_unique_constraints(void *page) {
-    assay_unique_dialog_present(page, ASSAY_SCHEMA_PAGE(page)->document, 0);
+    assay_unique_dialog_present(page);
 }
 
 static void show_project_settings(void *page) {

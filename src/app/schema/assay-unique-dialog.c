@@ -2,6 +2,7 @@
 
 #include "app/assay-dialogs.h"
 #include "app/assay-widgets.h"
+#include "app/assay-window.h"
 #include "base/error.h"
 #include "base/names.h"
 
@@ -21,7 +22,6 @@ struct _AssayUniqueDialog {
 
     AssayDocument *document;
     AssayRule *rule; /* being edited */
-    bool only_edits; /* it was opened for one rule */
 };
 
 G_DEFINE_FINAL_TYPE(AssayUniqueDialog, assay_unique_dialog, ADW_TYPE_WINDOW)
@@ -127,10 +127,6 @@ static void start_editing(AssayUniqueDialog *self, AssayRule *rule) {
 }
 
 static void stop_editing(AssayUniqueDialog *self) {
-    if (self->only_edits) {
-        gtk_window_destroy(GTK_WINDOW(self));
-        return;
-    }
     list_constraints(self);
     gtk_stack_set_visible_child_name(self->stack, "list");
     gtk_widget_grab_focus(self->add_button);
@@ -200,13 +196,13 @@ static void assay_unique_dialog_init(AssayUniqueDialog *self) {
     gtk_widget_init_template(GTK_WIDGET(self));
 }
 
-void assay_unique_dialog_present(GtkWidget *parent, AssayDocument *document, AssayId id) {
+void assay_unique_dialog_present(GtkWidget *parent) {
     AssayUniqueDialog *self = g_object_new(ASSAY_TYPE_UNIQUE_DIALOG, NULL);
+    AssayDocument *document = assay_document_of(parent);
     const AssayProject *project = assay_document_get_project(document);
     const bool can_edit = assay_document_is_editable(document) && project->tables->len > 0;
 
     self->document = document;
-    self->only_edits = can_edit && assay_project_get_rule(project, id);
     for (guint t = 0; t < project->tables->len; t++) {
         g_autofree char *label = assay_project_table_label(project, assay_project_table(project, t));
         gtk_list_box_append(self->tables, g_object_new(GTK_TYPE_LABEL, "label", label, "xalign", 0.0, "ellipsize",
@@ -216,9 +212,6 @@ void assay_unique_dialog_present(GtkWidget *parent, AssayDocument *document, Ass
     gtk_widget_set_sensitive(self->add_button, can_edit);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "unique.edit", can_edit);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "unique.delete", assay_document_is_editable(document));
-    if (self->only_edits)
-        start_editing(self, assay_rule_copy(assay_project_get_rule(project, id)));
-    else
-        list_constraints(self);
+    list_constraints(self);
     assay_present_dialog(self, parent);
 }

@@ -1,7 +1,6 @@
 /* The Unique Constraints dialog. */
 #pragma once
 
-#include "app/assay-document.h"
+#include <gtk/gtk.h>
 
-/* Starts by editing the constraint of this id, or with the list for 0. */
-void assay_unique_dialog_present(GtkWidget *parent, AssayDocument *document, AssayId id);
+void assay_unique_dialog_present(GtkWidget *parent);
