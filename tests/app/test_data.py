@@ -315,7 +315,7 @@ class Grid(DataTest):
         self.act("win.delete-data")
         self.point("Also delete prefilled rows", "check box")
         self.screenshot("delete")
-        self.click("Of This Table")
+        self.click("Delete", within=self.dialog("Delete Data"), exact=True)
         self.find("0 records")
 
 

@@ -124,7 +124,7 @@ static void delete_data(void *page) {
     assay_ask(self,
               &(AssayQuestion){
                   _("Delete Data?"), body, .extra = has_prefilled ? with_prefilled : NULL,
-                  .answers = {{_("Of _This Table"), ADW_RESPONSE_DESTRUCTIVE},
+                  .answers = {{project->tables->len > 1 ? _("Of _This Table") : _("_Delete"), ADW_RESPONSE_DESTRUCTIVE},
                               {project->tables->len > 1 ? _("Of _All Tables") : NULL, ADW_RESPONSE_DESTRUCTIVE}}},
               on_delete_answered, with_prefilled, g_object_unref);
 }
