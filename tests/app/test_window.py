@@ -190,6 +190,24 @@ class Window(SchemaSteps, RuleTest):
         self.answer("Discard the Changes?", "Keep Editing")
         self.assertEqual(self.crash_and_recover()["integrations"][0]["description"], "half typed")
 
+    def test_a_slow_opening_shows_its_progress(self):
+        path = self.write("p.assay", project("t"))
+        with stalled(path):
+            self.start(path, path)
+            self.dialog("Opening the Project")
+        self.closed("Opening the Project")
+        self.until(lambda: [window.name for window in self.windows()] == ["p"], "the project, in one window")
+
+    def test_a_slow_opening_can_be_cancelled(self):
+        path = self.write("p.assay", project("t"))
+        with stalled(path):
+            self.start(path)
+            self.click("Cancel", within=self.dialog("Opening the Project"))
+            self.closed("Opening the Project")
+        self.assertEqual(self.windows()[0].name, "Assay")
+        self.act("win.open-example")
+        self.until(lambda: [window.name for window in self.windows()] == ["Bathing water"], "the example alone")
+
     def test_a_full_disk_loses_nothing(self):
         self.open_and_change(restore_signals=False)  # so that writes fail, as Python ignores SIGXFSZ
         resource.prlimit(self.app.pid, resource.RLIMIT_FSIZE, (40, resource.RLIM_INFINITY))
