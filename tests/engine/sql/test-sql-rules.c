@@ -345,7 +345,7 @@ static void test_renames_follow(void) {
     g_assert_cmpstr(last_rule(draft)->message, ==, "{%title%} {%k%}");
 }
 
-/* PostgreSQL has none of these, so the comparison with it leaves them out. */
+/* PostgreSQL lacks these or fails on them, so the comparison with it leaves them out. */
 static void test_functions_of_dremio_and_postgis(void) {
 #define SQUARE "st_geomfromtext('POLYGON((0 0, 4 0, 4 4, 0 4, 0 0))', 4326)"
     static const char *const cases[][2] = {
