@@ -70,7 +70,9 @@ static void on_leftovers_found(void *window, G_GNUC_UNUSED void *input, void *re
     if (leftovers->len > 0)
         assay_ask(window,
                   &(AssayQuestion){
-                      _("Recover Unsaved Changes?"), _("Assay ended before the changes to these projects were saved."),
+                      _("Recover Unsaved Changes?"),
+                      ngettext("Assay ended before the changes to this project were saved.",
+                               "Assay ended before the changes to these projects were saved.", leftovers->len),
                       (const char *const *)names,
                       .answers = {{_("_Discard"), ADW_RESPONSE_DESTRUCTIVE}, {_("_Recover"), ADW_RESPONSE_SUGGESTED}},
                       .cancel_label = _("_Later")},

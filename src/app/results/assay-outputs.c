@@ -5,7 +5,6 @@
 #include "app/assay-widgets.h"
 #include "app/data/assay-data-page.h"
 #include "base/error.h"
-#include "report/facts.h"
 #include "report/save.h"
 #include "report/wording.h"
 
@@ -114,7 +113,7 @@ static void on_report_chosen(void *window, const char *const *paths, void *data)
 }
 
 static char *propose_name(const Output *output, const char *what, const char *extension) {
-    g_autofree char *title = assay_project_title(output->results->project);
+    g_autofree char *title = assay_project_dup_title(output->results->project);
     return g_strdup_printf("%s - %s%s", title, what, extension);
 }
 

@@ -275,8 +275,8 @@ static void present(AssayWindow *parent, void *data) {
     adw_bin_set_child(self->info, assay_rule_info_new(form));
     build(self);
     assay_document_sketch_from(document, self, G_CALLBACK(add_to_sketch));
-    gtk_window_set_default_size(GTK_WINDOW(self), CLAMP(gtk_widget_get_width(window) - INSET, TALLEST, WIDEST),
-                                CLAMP(gtk_widget_get_height(window) - INSET, TALLEST / 2, TALLEST));
+    gtk_window_set_default_size(GTK_WINDOW(self), CLAMP(gtk_widget_get_width(window) - INSET, 1, WIDEST),
+                                CLAMP(gtk_widget_get_height(window) - INSET, 1, TALLEST));
     assay_present_dialog(self, parent);
     gtk_window_set_focus(GTK_WINDOW(self), NULL);
     if (!gtk_widget_child_focus(GTK_WIDGET(self->editors), GTK_DIR_TAB_FORWARD))
