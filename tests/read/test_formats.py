@@ -190,6 +190,10 @@ class GeoJson(ReadingTest):
         self.assertEqual(self.read(self.put("t.json", self.collection([{"id": "a", "geometry": "round"}]))),
                          [["feature.id", "feature.geometry", "id", "geometry"], ["0", self.POINT_TEXT, "a", "round"]])
 
+    def test_a_property_called_feature_is_not_the_feature(self):
+        text = '{"type": "FeatureCollection", "features": [{"properties": {"feature": {"id": 4, "bbox": "N"}}}]}'
+        self.assertEqual(self.read(self.put("t.json", text)), [["feature.id", "feature.bbox"], ["4", "N"]])
+
     def test_the_geometry_goes_to_the_field_of_that_type(self):
         self.write_table({"name": "site", "required": True}, {"name": "area", "type": "polygon"})
         self.assertEqual(self.brief(self.put("t.geojson", self.collection([{}, {"site": "a"}]))),
@@ -205,6 +209,8 @@ class GeoJson(ReadingTest):
         self.assert_refused("twice.geojson", text + "\n" + text, "not valid JSON")
         self.assert_refused("doubled.geojson", text[:-1] + ', "features": []}', "not valid JSON")
         self.assert_refused("cut.geojson", text[:text.index("geometry")], "ends too early")
+        for rest in ', "totals"', ": [1]}":
+            self.assert_refused("cut.geojson", text[:text.index(rest)], "ends too early")
 
     def test_other_features_are_a_value(self):
         self.assertEqual(self.read(self.put("t.json", '{"features": [{"a": 1}], "type": "car"}')),

@@ -99,6 +99,10 @@ bool assay_json_find_features(const AssayInput *input, AssayJsonSpan *span, cons
     yajl_free(outline.parser);
     if (!outline.is_collection || outline.features.start == 0)
         return false;
-    *span = (AssayJsonSpan){outline.features.start, is_sound ? outline.features.end : span->end};
+    if (is_sound)
+        span->end = outline.features.end;
+    else if (outline.offset == span->end && outline.features.end > 0) /* it breaks off after the array */
+        span->end = outline.features.end - 1;
+    span->start = outline.features.start;
     return true;
 }

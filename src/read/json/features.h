@@ -9,5 +9,5 @@ typedef struct {
 } AssayJsonSpan;
 
 /* Narrows the span of a JSON text to its array of features; false if it is no collection. If the text is
- * flawed, the span keeps its end, so that whoever reads it meets the flaw. */
+ * flawed, so is the span, and whoever reads it meets a flaw. */
 bool assay_json_find_features(const AssayInput *input, AssayJsonSpan *span, const AssayProgress *progress);

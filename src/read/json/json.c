@@ -209,7 +209,7 @@ static const char *name_geometry(const AssayTable *table) {
 static const char *name_column(const Job *job, const GPtrArray *keys, const AssayJsonKey *key) {
     if (!key->has_value && (key->has_object || key->holds_properties))
         return NULL;
-    if (job->layout != ASSAY_JSON_FEATURES || !g_str_has_prefix(key->name, ASSAY_JSON_FEATURE "."))
+    if (!key->is_of_feature)
         return key->name;
 
     const char *own = key->name + strlen(ASSAY_JSON_FEATURE ".");

@@ -154,8 +154,9 @@ static AssayJsonKey *find_key(AssayJsonRecords *records, const AssayJsonKey *par
     key = g_new(AssayJsonKey, 1);
     *key = (AssayJsonKey){g_strdup(name), (size_t)(end - name), records->keys->len,
                           .takes_objects = names_geometry(records->table, name), .parent = parent};
-    key->takes_objects |= parent == &records->feature && assay_text_equal(own, assay_text("geometry"));
-    key->holds_properties = parent == &records->feature && assay_text_equal(own, assay_text("properties"));
+    key->is_of_feature = parent == &records->feature;
+    key->takes_objects |= key->is_of_feature && assay_text_equal(own, assay_text("geometry"));
+    key->holds_properties = key->is_of_feature && assay_text_equal(own, assay_text("properties"));
     g_ptr_array_add(records->keys, key);
     g_hash_table_insert(records->keys_by_name, key->name, key);
     return key;

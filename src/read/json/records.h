@@ -14,6 +14,7 @@ struct AssayJsonKey {
     bool has_object;
     bool takes_objects;    /* as values: it is a geometry's */
     bool holds_properties; /* of a feature */
+    bool is_of_feature;    /* a member of the feature itself, and no property */
     const AssayJsonKey *parent;
     AssayJsonKey *follower; /* the key that came next last time, and most likely will again */
 };
