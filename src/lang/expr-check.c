@@ -52,10 +52,10 @@ static bool report_mismatch(const AssayChecker *checker, const AssayExpr *expr, 
         return ASSAY_PROBLEM(checker->problem, expr->span, _("“%s” is %s, but %s is needed here."), shown,
                              assay_type_describe(expr->type), assay_type_describe(wanted));
     if (wanted == ASSAY_TYPE_INTERVAL && assay_interval_parse(assay_text(expr->text), &(int64_t){0}, &(int64_t){0}))
-        return ASSAY_PROBLEM(
-            checker->problem, expr->span,
-            _("Months and years differ in length, so INTERVAL %s can only be added to a date or taken from one."),
-            shown);
+        return ASSAY_PROBLEM(checker->problem, expr->span,
+                             _("Months and years differ in length, so INTERVAL %s can only be added to a date, taken "
+                               "from one, or compared with age()."),
+                             shown);
     if (assay_type_is_time(wanted))
         return ASSAY_PROBLEM(checker->problem, expr->span, _("%s is not %s. Write dates as 'YYYY-MM-DD'."), shown,
                              assay_type_describe(wanted));

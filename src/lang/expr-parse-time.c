@@ -150,9 +150,11 @@ AssayExpr *assay_convert_extract(AssayConverter *converter, const char *part, co
     const PgQuery__FuncCall *age = as_age(function->args[1]);
     AssayOp op;
 
-    if (!assay_function_find(part, ASSAY_SYNTAX_CALL, &op) || op < ASSAY_OP_YEAR || op > ASSAY_OP_EPOCH) {
+    if (!assay_function_find(part, ASSAY_SYNTAX_CALL, &op) || op < ASSAY_OP_YEAR || op > ASSAY_OP_EPOCH ||
+        (age && op > ASSAY_OP_SECOND && op != ASSAY_OP_EPOCH)) {
         g_autofree char *shown = assay_text_excerpt(assay_text(part), 40);
-        g_autofree char *what = g_strdup_printf(_("“%s” as a part of a date"), shown);
+        g_autofree char *what =
+            g_strdup_printf(age ? _("“%s” as a part of age()") : _("“%s” as a part of a date"), shown);
         return assay_convert_refuse(converter, function->location, what);
     }
     if (age)

@@ -94,7 +94,8 @@ static void test_what_is_refused_is_named(void) {
         {"SELECT to_number(k, '###.##') FROM t", "'###.##'"},
         {"SELECT to_number(k, 'SG99') FROM t", "'SG99'"},
         {"SELECT now() + age(now())", "age() outside"},
-        {"SELECT extract(week FROM age(now()))", "length of time"},
+        {"SELECT extract(week FROM age(now()))", "“week” as a part of age()"},
+        {"SELECT extract(week FROM now() - now())", "length of time"},
         {"SELECT array_agg(k ORDER BY n) FROM t", "outside array_to_string"},
         {"SELECT array_to_string(array_agg(k), ',', '-') FROM t", "array"},
     };
