@@ -78,9 +78,11 @@ static bool starts_with_label(AssayHeaderRow row) {
 static bool stands_out(const Sheet *sheet, AssayHeaderRow row, bool (*is_such)(AssayHeaderRow row)) {
     size_t n_alike = 0;
 
+    if (!is_such(row))
+        return false;
     for (size_t r = 0; r < sheet->n_records; r++)
         n_alike += is_such(sheet->records[r]);
-    return is_such(row) && n_alike * 2 <= sheet->n_records;
+    return n_alike * 2 <= sheet->n_records;
 }
 
 static AssayType type_of(const Sheet *sheet, size_t column) {

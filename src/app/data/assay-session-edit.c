@@ -16,12 +16,13 @@ void assay_session_sketch_edit(AssaySession *self, AssayDocument *sketch, const 
                                const AssayLayer *layer) {
     const AssayTableData *now =
         layer ? assay_workspace_get_table(assay_session_get_workspace(self), data->table->item.id) : NULL;
+    const bool is_current = now && assay_table_data_equal(now, data);
     g_autoptr(AssayTableData) edited = NULL;
 
-    if (now && assay_table_data_equal(now, data) && assay_table_data_is_in_project(now)) {
+    if (is_current && assay_table_data_is_in_project(now)) {
         g_autoptr(AssayProject) draft = draft_rows(sketch, now, layer);
         assay_document_commit(sketch, draft, layer->title, NULL);
-    } else if (now && assay_table_data_equal(now, data)) {
+    } else if (is_current) {
         g_autoptr(GPtrArray) layers = g_ptr_array_new();
         g_ptr_array_extend(layers, now->layers, NULL, NULL);
         g_ptr_array_add(layers, (AssayLayer *)layer);

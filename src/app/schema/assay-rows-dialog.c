@@ -38,17 +38,21 @@ static bool has_changes(AssayRowsDialog *self) {
 
 static void add_to_sketch(AssayRowsDialog *self, AssayDocument *sketch) {
     const AssayItem *table = assay_form_get_item(self->form);
+
+    if (!table || !has_changes(self))
+        return;
+
     g_autoptr(AssayProject) draft = assay_document_draft(sketch);
     g_autofree char *text = assay_text_view_dup_text(self->text);
-
-    if (table && has_changes(self) && assay_draft_set_key(draft, table->id, "rows", text, NULL))
+    if (assay_draft_set_key(draft, table->id, "rows", text, NULL))
         assay_document_commit(sketch, draft, _("Prefilled Data"), NULL);
 }
 
 static gboolean on_close_request(AssayRowsDialog *self) {
-    if (has_changes(self))
-        assay_confirm_discard(self, _("Discard the Changes?"));
-    return has_changes(self);
+    if (!has_changes(self))
+        return FALSE;
+    assay_confirm_discard(self, _("Discard the Changes?"));
+    return TRUE;
 }
 
 static void show_headings(AssayRowsDialog *self, const AssayTable *table) {
